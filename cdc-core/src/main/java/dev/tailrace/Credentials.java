@@ -1,0 +1,16 @@
+package dev.tailrace;
+
+import static java.util.Objects.requireNonNull;
+
+/** A user and a password or token. */
+public record Credentials(String user, String password) {
+    public Credentials {
+        requireNonNull(user, "user");
+        requireNonNull(password, "password");
+    }
+
+    @Override
+    public String toString() {
+        return "Credentials[user=" + user + "]";
+    }
+}

@@ -1,0 +1,18 @@
+package dev.tailrace;
+
+/** What a {@link Change} says. The first four are about one row, the rest about a whole table. */
+public enum Operation {
+    /** A row as a snapshot found it. It replaces a row of the same or a lower order key. */
+    READ,
+    INSERT,
+    UPDATE,
+    DELETE,
+    /** The table's rows with a lower order key are gone. */
+    TRUNCATE,
+    /** The table's reads follow. If no sweep ends them, a later snapshot starts over. */
+    SNAPSHOT_BEGUN,
+    /** The snapshot is complete: the table's rows with a lower order key are gone. */
+    SWEEP,
+    /** The table is new to this pipeline, or has a new shape. */
+    SCHEMA
+}

@@ -1,0 +1,47 @@
+package dev.tailrace;
+
+import java.time.Duration;
+
+/** Moves changes from a source to a sink on its own threads, and reconnects after passing failures. */
+public interface Pipeline extends AutoCloseable {
+    /** Where a pipeline is in its life. */
+    enum State {
+        CONNECTING,
+        RUNNING,
+        /** Waiting before the next try. */
+        RETRYING,
+        /** Waiting for {@link Pipeline#resume()}. */
+        PARKED,
+        FAILED,
+        CLOSED
+    }
+
+    /** Begins a pipeline. The name has up to 63 letters, digits, dots, dashes and underscores. */
+    static PipelineBuilder builder(String name) {
+        return new PipelineBuilder(name);
+    }
+
+    State state();
+
+    /**
+     * Waits until the pipeline is closed.
+     *
+     * @throws TailraceException if it failed
+     */
+    void await() throws InterruptedException;
+
+    /**
+     * Waits until all that was committed before the latest connect is delivered and checkpointed.
+     *
+     * @return false if the time ran out or the pipeline was closed first
+     * @throws TailraceException if it failed or is parked
+     */
+    boolean awaitCaughtUp(Duration timeout) throws InterruptedException;
+
+    /** Has a parked pipeline try again. Does nothing in another state. */
+    void resume();
+
+    /** Lets the sink finish its batch, checkpoints, and ends all threads. Safe to call twice, and from the sink. */
+    @Override
+    void close();
+}

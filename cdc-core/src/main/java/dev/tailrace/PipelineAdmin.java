@@ -1,0 +1,25 @@
+package dev.tailrace;
+
+import java.util.List;
+
+/** Upkeep of one pipeline. Tailrace implements this; users do not. */
+public interface PipelineAdmin {
+    /** Lists every unmet prerequisite of the source. It changes nothing, and the pipeline may be running. */
+    List<Finding> check();
+
+    /**
+     * Has the next start read the source's selected tables again. With all tables selected, this is also the way on
+     * after a lost log. The pipeline must be stopped, and needs a {@link CheckpointStore}.
+     *
+     * @return the tables that will be read
+     */
+    List<TableId> resnapshot();
+
+    /**
+     * Removes what the pipeline made on the source, and then its checkpoint from the store. The pipeline must be
+     * stopped. If the store is lost, give the builder the {@link CheckpointingSink}: it is only read.
+     *
+     * @return a description of each thing removed
+     */
+    List<String> drop();
+}

@@ -1,0 +1,176 @@
+package dev.tailrace;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tailrace.internal.pipeline.Backoff;
+import dev.tailrace.internal.pipeline.PullStream;
+import dev.tailrace.internal.pipeline.RunningPipeline;
+import dev.tailrace.internal.pipeline.Settings;
+import dev.tailrace.internal.pipeline.Upkeep;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Describes a pipeline, then starts it, opens it for pulling, or gives its upkeep. */
+public final class PipelineBuilder {
+    private static final Pattern NAME = Pattern.compile("\\w[\\w.-]{0,62}");
+    private static final Duration LONGEST = Duration.ofDays(365);
+
+    private final String name;
+    private final List<PipelineListener> listeners = new ArrayList<>();
+    private @Nullable Source source;
+    private @Nullable Sink sink;
+    private @Nullable CheckpointStore checkpoints;
+    private SchemaPolicy schemaPolicy = SchemaPolicy.ADDITIVE;
+    private int batchSize = 10_000;
+    private long batchBytes = Math.min(32L << 20, Runtime.getRuntime().maxMemory() / 16);
+    private Duration batchDelay = Duration.ZERO;
+    private Duration idleBeat = Duration.ofSeconds(5);
+    private Duration firstBackoff = Duration.ofSeconds(1);
+    private Duration longestBackoff = Duration.ofMinutes(1);
+    private int parkFailures = 5;
+    private Duration parkWindow = Duration.ofMinutes(30);
+    private Duration closeTimeout = Duration.ofSeconds(10);
+
+    PipelineBuilder(String name) {
+        if (!NAME.matcher(name).matches()) {
+            throw new IllegalArgumentException("'" + name + "' cannot name a pipeline. Use up to 63 ASCII letters,"
+                    + " digits, dots, dashes and underscores, starting with a letter or digit.");
+        }
+        this.name = name;
+    }
+
+    public PipelineBuilder source(Source source) {
+        this.source = requireNonNull(source, "source");
+        return this;
+    }
+
+    public PipelineBuilder sink(Sink sink) {
+        this.sink = requireNonNull(sink, "sink");
+        return this;
+    }
+
+    /** Needed unless the sink is a {@link CheckpointingSink} or the source is ephemeral. */
+    public PipelineBuilder checkpoints(CheckpointStore checkpoints) {
+        this.checkpoints = requireNonNull(checkpoints, "checkpoints");
+        return this;
+    }
+
+    /** Adds a listener. */
+    public PipelineBuilder listener(PipelineListener listener) {
+        listeners.add(requireNonNull(listener, "listener"));
+        return this;
+    }
+
+    /** The default is {@link SchemaPolicy#ADDITIVE}. */
+    public PipelineBuilder schemaChanges(SchemaPolicy policy) {
+        this.schemaPolicy = requireNonNull(policy, "policy");
+        return this;
+    }
+
+    /** The most changes in a batch, even if that cuts a transaction. The default is 10,000. */
+    public PipelineBuilder batchSize(int changes) {
+        requirePositive("batchSize", changes);
+        this.batchSize = changes;
+        return this;
+    }
+
+    /** Ends a batch once it takes about this much heap. The default is 32 MiB, or a 16th of a smaller heap. */
+    public PipelineBuilder batchBytes(long bytes) {
+        requirePositive("batchBytes", bytes);
+        this.batchBytes = bytes;
+        return this;
+    }
+
+    /** How long a batch that is not full waits for more. The default is zero: it grows only while the sink is busy. */
+    public PipelineBuilder batchDelay(Duration delay) {
+        this.batchDelay = delay.isZero() ? delay : positive("batchDelay", delay);
+        return this;
+    }
+
+    /** How often the checkpoint moves while the captured tables are idle. The default is 5 seconds. */
+    public PipelineBuilder idleBeat(Duration interval) {
+        this.idleBeat = positive("idleBeat", interval);
+        return this;
+    }
+
+    /** The wait after a passing failure, which doubles up to the longest. The defaults are a second and a minute. */
+    public PipelineBuilder backoff(Duration first, Duration longest) {
+        if (positive("backoff", first).compareTo(positive("backoff", longest)) > 0) {
+            throw new IllegalArgumentException("The first backoff " + first + " is above the longest " + longest);
+        }
+        this.firstBackoff = first;
+        this.longestBackoff = longest;
+        return this;
+    }
+
+    /** Parks after this many failures within the window and without progress. The default is five in 30 minutes. */
+    public PipelineBuilder parkAfter(int failures, Duration window) {
+        requirePositive("parkAfter", failures);
+        this.parkWindow = positive("parkAfter", window);
+        this.parkFailures = failures;
+        return this;
+    }
+
+    /** How long {@link Pipeline#close()} waits for the sink before interrupting it. The default is 10 seconds. */
+    public PipelineBuilder closeTimeout(Duration timeout) {
+        this.closeTimeout = positive("closeTimeout", timeout);
+        return this;
+    }
+
+    /**
+     * Starts the pipeline, and returns once the first try to connect has passed preflight or is to be retried.
+     *
+     * @throws TailraceException if that try fails in a way that another cannot cure
+     */
+    public Pipeline start() {
+        if (sink == null) {
+            throw new IllegalStateException("The pipeline has no sink. Call sink(...), or open() to pull changes.");
+        }
+        return RunningPipeline.start(
+                settings(),
+                sink,
+                List.copyOf(listeners),
+                new Backoff(firstBackoff, longestBackoff, parkFailures, parkWindow),
+                closeTimeout);
+    }
+
+    /**
+     * Connects for pulling, with no sink, listener or retries.
+     *
+     * @throws TailraceException if the source is not ready
+     */
+    public ChangeStream open() {
+        if (sink != null) {
+            throw new IllegalStateException("open() hands batches to its caller. Remove sink(...), or call start().");
+        }
+        return PullStream.open(settings());
+    }
+
+    public PipelineAdmin admin() {
+        return new Upkeep(settings(), sink);
+    }
+
+    private Settings settings() {
+        if (source == null) {
+            throw new IllegalStateException("The pipeline has no source. Call source(...).");
+        }
+        return new Settings(
+                name, source.connector(), checkpoints, schemaPolicy, batchSize, batchBytes, batchDelay, idleBeat);
+    }
+
+    private static void requirePositive(String option, long value) {
+        if (value < 1) {
+            throw new IllegalArgumentException(option + " must be 1 or more, not " + value);
+        }
+    }
+
+    private static Duration positive(String option, Duration value) {
+        if (value.isNegative() || value.isZero() || value.compareTo(LONGEST) > 0) {
+            throw new IllegalArgumentException(option + " must be above zero and at most a year, not " + value);
+        }
+        return value;
+    }
+}

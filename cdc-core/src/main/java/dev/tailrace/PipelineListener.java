@@ -1,0 +1,33 @@
+package dev.tailrace;
+
+import java.time.Duration;
+
+/** Hears of a pipeline's life, on the thread that calls the sink. An exception here counts as the sink's. */
+public interface PipelineListener {
+    /** Preflight has passed and the sink is open: at the start, and after each retry. */
+    default void onConnected() {}
+
+    /**
+     * The sink has taken more of a table's snapshot.
+     *
+     * @param estimatedRows the source's estimate for the whole table; 0 if it has none
+     */
+    default void onSnapshotProgress(TableId table, long rows, long estimatedRows) {}
+
+    /** A table's snapshot is delivered and checkpointed. */
+    default void onSnapshotDone(TableId table, long rows) {}
+
+    /** All that was committed before this connect is delivered and checkpointed. */
+    default void onCaughtUp() {}
+
+    /** An ephemeral source may have missed changes. All later ones will arrive, so a cache can be emptied now. */
+    default void onGap() {}
+
+    default void onRetrying(TailraceException cause, Duration delay) {}
+
+    /** Too many failures came without progress. Nothing more happens until {@link Pipeline#resume()}. */
+    default void onParked(TailraceException cause) {}
+
+    /** The pipeline has stopped for good. */
+    default void onFailed(TailraceException cause) {}
+}

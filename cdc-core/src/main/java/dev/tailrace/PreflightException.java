@@ -1,0 +1,21 @@
+package dev.tailrace;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.List;
+
+/** The source is not ready. It lists every unmet prerequisite. */
+public final class PreflightException extends TailraceException {
+    private static final long serialVersionUID = 1;
+
+    private final transient List<Finding> findings;
+
+    public PreflightException(List<Finding> findings) {
+        super(findings.stream().map(Finding::toString).collect(joining("\n\n")));
+        this.findings = List.copyOf(findings);
+    }
+
+    public List<Finding> findings() {
+        return findings;
+    }
+}

@@ -1,0 +1,28 @@
+package dev.tailrace;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tailrace.internal.selection.SqlNames;
+import java.util.Comparator;
+
+/** A table's exact name, without quotes. On MySQL the schema is the database. */
+public record TableId(String schema, String name) implements Comparable<TableId> {
+    private static final Comparator<TableId> ORDER =
+            Comparator.comparing(TableId::schema).thenComparing(TableId::name);
+
+    public TableId {
+        requireNonNull(schema, "schema");
+        requireNonNull(name, "name");
+    }
+
+    @Override
+    public int compareTo(TableId other) {
+        return ORDER.compare(this, other);
+    }
+
+    /** Prints {@code schema.name}, with double quotes around a part that is not a plain lower-case word. */
+    @Override
+    public String toString() {
+        return SqlNames.quoteIfNeeded(schema) + "." + SqlNames.quoteIfNeeded(name);
+    }
+}

@@ -1,0 +1,112 @@
+package dev.tailrace;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A table's captured columns and its key. All rows of one shape share one instance. */
+public final class TableSchema {
+    private final String engine;
+    private final TableId table;
+    private final List<Column> columns;
+    private final List<String> key;
+    private final Map<String, Integer> indexes = new HashMap<>();
+    private final int[] keyIndexes;
+    private final TableSchema keySchema;
+
+    private TableSchema(String engine, TableId table, List<Column> columns, List<String> key) {
+        this.engine = requireNonNull(engine, "engine");
+        this.table = requireNonNull(table, "table");
+        this.columns = List.copyOf(columns);
+        this.key = List.copyOf(key);
+        for (Column column : this.columns) {
+            if (indexes.put(column.name(), indexes.size()) != null) {
+                throw new IllegalArgumentException(table + " has two columns named " + column.name() + ".");
+            }
+        }
+        keyIndexes = this.key.stream().mapToInt(this::requireIndex).toArray();
+        List<Column> keyColumns =
+                Arrays.stream(keyIndexes).mapToObj(this.columns::get).toList();
+        keySchema = keyColumns.equals(this.columns) ? this : new TableSchema(engine, table, keyColumns, key);
+    }
+
+    /**
+     * Describes a table.
+     *
+     * @param engine the source's kind: {@code postgresql}, {@code mysql} or {@code mariadb}
+     * @param key the names of the key columns; empty if the table has no key
+     */
+    public static TableSchema of(String engine, TableId table, List<Column> columns, List<String> key) {
+        return new TableSchema(engine, table, columns, key);
+    }
+
+    /** The kind of database whose SQL {@link ColumnType#declaration()} is. */
+    public String engine() {
+        return engine;
+    }
+
+    public TableId table() {
+        return table;
+    }
+
+    public List<Column> columns() {
+        return columns;
+    }
+
+    /** The names of the key columns; empty if the table has no key. */
+    public List<String> key() {
+        return key;
+    }
+
+    /** The index of the column with exactly this name, or -1. */
+    public int indexOf(String column) {
+        return indexes.getOrDefault(column, -1);
+    }
+
+    /** The index among all columns of the key's n-th column, from 0. */
+    public int keyIndex(int n) {
+        return keyIndexes[n];
+    }
+
+    /** The schema of {@link RowChange#key()}. */
+    public TableSchema keySchema() {
+        return keySchema;
+    }
+
+    int requireIndex(String column) {
+        int index = indexOf(column);
+        if (index < 0) {
+            throw new IllegalArgumentException(table + " has no column " + column + ". Its columns are "
+                    + columns.stream().map(Column::name).collect(joining(", ")) + ".");
+        }
+        return index;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return this == other
+                || (other instanceof TableSchema schema
+                        && table.equals(schema.table)
+                        && engine.equals(schema.engine)
+                        && columns.equals(schema.columns)
+                        && key.equals(schema.key));
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(engine, table, columns, key);
+    }
+
+    @Override
+    public String toString() {
+        return table
+                + columns.stream().map(Column::toString).collect(joining(", ", " (", ")"))
+                + (key.isEmpty() ? " with no key" : " key (" + String.join(", ", key) + ")");
+    }
+}

@@ -1,0 +1,61 @@
+package dev.tailrace.internal.change;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tailrace.Operation;
+import dev.tailrace.Position;
+import dev.tailrace.RowChange;
+import dev.tailrace.TableSchema;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** The one implementation of {@link RowChange}. */
+public record CapturedRow(
+        Operation operation,
+        Origin origin,
+        long txSeq,
+        @Nullable ArrayRow before,
+        @Nullable ArrayRow after,
+        @Nullable ArrayRow oldKey,
+        boolean endsTransaction)
+        implements RowChange {
+
+    /** The row that the change is about: the new one, or for a delete the old one. */
+    public ArrayRow image() {
+        return after != null ? after : requireNonNull(before);
+    }
+
+    public CapturedRow asLast() {
+        return new CapturedRow(operation, origin, txSeq, before, after, oldKey, true);
+    }
+
+    @Override
+    public TableSchema schema() {
+        return image().schema();
+    }
+
+    @Override
+    public ArrayRow key() {
+        return image().key();
+    }
+
+    @Override
+    public Position position() {
+        return origin.position();
+    }
+
+    @Override
+    public @Nullable String transactionId() {
+        return origin.transactionId();
+    }
+
+    @Override
+    public @Nullable Instant commitTime() {
+        return origin.commitTime();
+    }
+
+    @Override
+    public String toString() {
+        return operation + " " + table() + " " + image() + " at " + order();
+    }
+}

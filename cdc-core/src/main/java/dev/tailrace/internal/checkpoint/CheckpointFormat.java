@@ -1,0 +1,113 @@
+package dev.tailrace.internal.checkpoint;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tailrace.OrderKey;
+import dev.tailrace.Position;
+import dev.tailrace.ResumePoint;
+import dev.tailrace.TableId;
+import dev.tailrace.TailraceException;
+import dev.tailrace.internal.json.JsonObject;
+import dev.tailrace.internal.json.JsonText;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
+
+/** A checkpoint as two lines: {@code tailrace-checkpoint VERSION CRC32C}, then the JSON that the checksum covers. */
+public final class CheckpointFormat {
+    private static final int VERSION = 1;
+    private static final Pattern HEADER = Pattern.compile("\\uFEFF?tailrace-checkpoint (\\d{1,9}) (\\w{8})\\r?\\n");
+
+    private CheckpointFormat() {}
+
+    static String format(PipelineState state) {
+        Map<String, @Nullable Object> json = new LinkedHashMap<>();
+        json.put("pipeline", state.pipelineName());
+        json.put("id", state.pipelineId());
+        json.put("fencingToken", state.fencingToken());
+        json.put("keptBySink", state.keptBySink());
+        json.put("source", state.source());
+        ResumePoint resume = state.resume();
+        if (resume != null) {
+            json.put("position", resume.position());
+            json.put("resumeData", new TreeMap<>(resume.data()));
+        }
+        json.put("delivered", state.delivered());
+        json.put(
+                "requested",
+                state.requested().stream().sorted().map(SchemaFormat::toJson).toList());
+        json.put(
+                "tables",
+                new TreeMap<>(state.tableStates())
+                        .values().stream().map(CheckpointFormat::toJson).toList());
+        String body = JsonText.of(json);
+        return "tailrace-checkpoint " + VERSION + " " + checksum(body) + "\n" + body + "\n";
+    }
+
+    public static PipelineState parse(String text) {
+        Matcher header = HEADER.matcher(text);
+        if (!header.lookingAt()) {
+            throw new TailraceException("The checkpoint is damaged: it does not begin with a Tailrace header.");
+        }
+        if (Integer.parseInt(header.group(1)) != VERSION) {
+            throw new TailraceException("The checkpoint has format version " + header.group(1)
+                    + ", and this release reads version " + VERSION + ". Upgrade Tailrace.");
+        }
+        String body = text.substring(header.end()).strip();
+        if (!checksum(body).equals(header.group(2))) {
+            throw new TailraceException("The checkpoint is damaged: its checksum does not match.");
+        }
+        try {
+            return state(JsonObject.parse(body));
+        } catch (IllegalArgumentException e) {
+            throw new TailraceException("The checkpoint is damaged: " + e.getMessage() + ".", e);
+        }
+    }
+
+    private static PipelineState state(JsonObject json) {
+        Map<TableId, TableState> tables = new HashMap<>();
+        for (JsonObject table : json.list("tables", JsonObject.class)) {
+            TableState state = new TableState(
+                    SchemaFormat.schema(table),
+                    TableState.Snapshotted.valueOf(table.string("snapshot")),
+                    table.object("notes").strings());
+            tables.put(state.schema().table(), state);
+        }
+        return new PipelineState(
+                json.string("pipeline"),
+                json.string("id"),
+                json.number("fencingToken"),
+                json.flag("keptBySink"),
+                json.has("source") ? json.string("source") : null,
+                json.has("position")
+                        ? new ResumePoint(
+                                Position.parse(json.string("position")),
+                                json.object("resumeData").strings())
+                        : null,
+                json.has("delivered") ? OrderKey.parse(json.string("delivered")) : null,
+                tables,
+                json.list("requested", JsonObject.class).stream()
+                        .map(SchemaFormat::table)
+                        .collect(Collectors.toSet()));
+    }
+
+    private static Map<String, Object> toJson(TableState table) {
+        Map<String, Object> json = SchemaFormat.toJson(table.schema());
+        json.put("snapshot", table.snapshot().name());
+        json.put("notes", new TreeMap<>(table.notes()));
+        return json;
+    }
+
+    private static String checksum(String body) {
+        CRC32C crc = new CRC32C();
+        crc.update(body.getBytes(UTF_8));
+        return HexFormat.of().toHexDigits((int) crc.getValue());
+    }
+}

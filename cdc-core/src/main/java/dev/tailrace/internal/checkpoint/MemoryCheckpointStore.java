@@ -1,0 +1,49 @@
+package dev.tailrace.internal.checkpoint;
+
+import dev.tailrace.Checkpoint;
+import dev.tailrace.CheckpointStore;
+import dev.tailrace.TailraceException;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Checkpoints that last as long as this object. */
+public final class MemoryCheckpointStore implements CheckpointStore {
+    private final Map<String, Checkpoint> checkpoints = new ConcurrentHashMap<>();
+    private final Map<String, Lease> leases = new ConcurrentHashMap<>();
+
+    @Override
+    public Optional<Checkpoint> read(String pipeline) {
+        return Optional.ofNullable(checkpoints.get(pipeline));
+    }
+
+    @Override
+    public Lease acquire(String pipeline) {
+        Lease lease = new Lease() {
+            @Override
+            public void save(Checkpoint checkpoint) {
+                checkpoints.put(pipeline, checkpoint);
+            }
+
+            @Override
+            public void delete() {
+                checkpoints.remove(pipeline);
+            }
+
+            @Override
+            public void close() {
+                leases.remove(pipeline, this);
+            }
+        };
+        if (leases.putIfAbsent(pipeline, lease) != null) {
+            throw new TailraceException(
+                    "Pipeline " + pipeline + " is already running.\nFix: stop it, or give this one another name.");
+        }
+        return lease;
+    }
+
+    @Override
+    public String toString() {
+        return "the checkpoint store in memory";
+    }
+}

@@ -1,0 +1,113 @@
+package dev.tailrace.internal.checkpoint;
+
+import dev.tailrace.Checkpoint;
+import dev.tailrace.OrderKey;
+import dev.tailrace.ResumePoint;
+import dev.tailrace.TableId;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one implementation of {@link Checkpoint}.
+ *
+ * @param keptBySink whether a {@code CheckpointingSink} holds the copy that counts
+ * @param source the source's identity; null until there is a resume point
+ * @param delivered the highest order key given out, which may lie inside the transaction at the resume point
+ * @param requested the tables that the user asked to have read again
+ */
+public record PipelineState(
+        String pipelineName,
+        String pipelineId,
+        long fencingToken,
+        boolean keptBySink,
+        @Nullable String source,
+        @Nullable ResumePoint resume,
+        @Nullable OrderKey delivered,
+        Map<TableId, TableState> tableStates,
+        Set<TableId> requested)
+        implements Checkpoint {
+
+    public PipelineState {
+        tableStates = Map.copyOf(tableStates);
+        requested = Set.copyOf(requested);
+    }
+
+    /** The state of a pipeline that has never run. */
+    public static PipelineState unborn(String name) {
+        return new PipelineState(name, UUID.randomUUID().toString(), 0, false, null, null, null, Map.of(), Set.of());
+    }
+
+    public static PipelineState from(Checkpoint checkpoint) {
+        return checkpoint instanceof PipelineState state ? state : CheckpointFormat.parse(checkpoint.format());
+    }
+
+    /** Whether the pipeline may have created anything under this id. */
+    public boolean isBorn() {
+        return fencingToken > 0;
+    }
+
+    /** Whether nothing that the sink has depends on the log: each known table is to be read again at the user's word. */
+    public boolean mayStartOver() {
+        return requested.containsAll(tableStates.keySet());
+    }
+
+    public PipelineState withOwner(long token, boolean bySink) {
+        return new PipelineState(
+                pipelineName, pipelineId, token, bySink, source, resume, delivered, tableStates, requested);
+    }
+
+    public PipelineState withProgress(@Nullable String identity, @Nullable ResumePoint point, @Nullable OrderKey key) {
+        return new PipelineState(
+                pipelineName, pipelineId, fencingToken, keptBySink, identity, point, key, tableStates, requested);
+    }
+
+    public PipelineState withTables(Map<TableId, TableState> states, Set<TableId> asked) {
+        return new PipelineState(
+                pipelineName, pipelineId, fencingToken, keptBySink, source, resume, delivered, states, asked);
+    }
+
+    public PipelineState withRequested(Collection<TableId> more) {
+        Set<TableId> all = new HashSet<>(requested);
+        all.addAll(more);
+        return withTables(tableStates, all);
+    }
+
+    @Override
+    public String format() {
+        return CheckpointFormat.format(this);
+    }
+
+    @Override
+    public Optional<ResumePoint> resumePoint() {
+        return Optional.ofNullable(resume);
+    }
+
+    @Override
+    public Set<TableId> tables() {
+        return tableStates.keySet();
+    }
+
+    @Override
+    public boolean isSnapshotPending(TableId table) {
+        TableState state = tableStates.get(table);
+        return state == null || state.snapshot() != TableState.Snapshotted.DONE;
+    }
+
+    @Override
+    public PipelineState withoutTable(TableId table) {
+        Map<TableId, TableState> rest = new HashMap<>(tableStates);
+        rest.remove(table);
+        return withTables(rest, requested);
+    }
+
+    @Override
+    public String toString() {
+        return "Checkpoint of " + pipelineName + (resume == null ? " before its start" : " at " + resume.position());
+    }
+}

@@ -1,0 +1,37 @@
+package dev.tailrace.internal.checkpoint;
+
+import dev.tailrace.TableSchema;
+import java.util.Map;
+
+/**
+ * What a checkpoint knows of one table.
+ *
+ * @param schema the shape that the sink was last told
+ * @param notes the source's own record of the table as of the resume point
+ */
+public record TableState(TableSchema schema, Snapshotted snapshot, Map<String, String> notes) {
+    /** How far the table's snapshot is. */
+    public enum Snapshotted {
+        DONE,
+        /** Interrupted or due again. The table's logged changes are delivered meanwhile. */
+        PENDING,
+        /** Due again, and the log cannot be followed for this table until then. */
+        DETACHED
+    }
+
+    public TableState {
+        notes = Map.copyOf(notes);
+    }
+
+    public TableState withSchema(TableSchema changed) {
+        return new TableState(changed, snapshot, notes);
+    }
+
+    public TableState withSnapshot(Snapshotted changed) {
+        return new TableState(schema, changed, notes);
+    }
+
+    public TableState withNotes(Map<String, String> changed) {
+        return new TableState(schema, snapshot, changed);
+    }
+}

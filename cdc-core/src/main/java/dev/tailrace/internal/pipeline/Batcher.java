@@ -1,0 +1,177 @@
+package dev.tailrace.internal.pipeline;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tailrace.Change;
+import dev.tailrace.Operation;
+import dev.tailrace.OrderKey;
+import dev.tailrace.Position;
+import dev.tailrace.ResumePoint;
+import dev.tailrace.TableId;
+import dev.tailrace.internal.checkpoint.PipelineState;
+import dev.tailrace.internal.checkpoint.TableState;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers changes into batches, and keeps the state that each batch's checkpoint is made from. */
+final class Batcher {
+    /** Under a steady flow that never drains, a batch waits no longer than this for a free sink. */
+    private static final long BUSY_DELAY_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
+
+    private static final int CHANGE_OVERHEAD_BYTES = 96;
+    private static final int COLUMN_OVERHEAD_BYTES = 40;
+
+    private final Settings settings;
+    private final Handoff handoff;
+    private final Runnable whileBlocked;
+    private final long delayNanos;
+    private final Map<TableId, TableState> tables;
+    private final Set<TableId> requested;
+
+    private PipelineState state;
+    private boolean tablesChanged;
+    private Supplier<@Nullable ResumePoint> resumePoint;
+    private @Nullable Position deliveredPosition;
+    private long deliveredTxSeq;
+
+    private List<Change> changes = new ArrayList<>();
+    private long bytes;
+    private long openedNanos;
+    private long cutNanos = System.nanoTime();
+    private boolean followsGap;
+
+    Batcher(Settings settings, PipelineState state, Handoff handoff, Runnable whileBlocked) {
+        this.settings = settings;
+        this.state = state;
+        this.handoff = handoff;
+        this.whileBlocked = whileBlocked;
+        this.delayNanos = settings.batchDelay().toNanos();
+        this.tables = new HashMap<>(state.tableStates());
+        this.requested = new HashSet<>(state.requested());
+        this.resumePoint = state::resume;
+        OrderKey delivered = state.delivered();
+        if (delivered != null) {
+            deliveredPosition = delivered.position();
+            deliveredTxSeq = delivered.txSeq();
+        }
+    }
+
+    void attach(String source, ResumePoint point) {
+        state = state.withProgress(source, point, state.delivered());
+        resumeFrom(() -> point);
+    }
+
+    /** Names who knows the resume point, which is asked only when a batch is cut. */
+    void resumeFrom(Supplier<@Nullable ResumePoint> supplier) {
+        resumePoint = supplier;
+    }
+
+    /** Fixes the resume point where it is now, and returns it. */
+    ResumePoint pinResumePoint() {
+        ResumePoint point = requireNonNull(resumePoint.get());
+        resumeFrom(() -> point);
+        return point;
+    }
+
+    Map<TableId, TableState> tables() {
+        return Collections.unmodifiableMap(tables);
+    }
+
+    void put(TableState table) {
+        tables.put(table.schema().table(), table);
+        tablesChanged = true;
+    }
+
+    boolean isRequested(TableId table) {
+        return requested.contains(table);
+    }
+
+    void clearRequest(TableId table) {
+        tablesChanged |= requested.remove(table);
+    }
+
+    /** The highest txSeq given out at this position: -1 if none, and the largest long if it is behind us. */
+    long deliveredAt(Position position) {
+        int order = deliveredPosition == null ? 1 : position.compareTo(deliveredPosition);
+        return order > 0 ? -1 : order == 0 ? deliveredTxSeq : Long.MAX_VALUE;
+    }
+
+    /** Adds a change, and cuts the batch if it is full. The state must already show the change's effect. */
+    void add(Change change, int wireBytes) {
+        if (changes.isEmpty()) {
+            openedNanos = System.nanoTime();
+        }
+        changes.add(change);
+        bytes += wireBytes
+                + CHANGE_OVERHEAD_BYTES
+                + (long) COLUMN_OVERHEAD_BYTES * change.schema().columns().size();
+        if (change.operation() != Operation.SWEEP) { // a sweep carries the key at which its snapshot began
+            deliveredPosition = change.position();
+            deliveredTxSeq = change.txSeq();
+        }
+        if (changes.size() >= settings.batchSize() || bytes >= settings.batchBytes()) {
+            cut(false);
+        }
+    }
+
+    boolean isEmpty() {
+        return changes.isEmpty();
+    }
+
+    /** The next batch is the first after changes that may have been missed. */
+    void markGap() {
+        cutIfAny();
+        followsGap = true;
+        cut(false);
+    }
+
+    /**
+     * Between transactions, hands over what has waited long enough, or an empty batch at the idle beat.
+     *
+     * @param drained whether the source has nothing more right now
+     */
+    void cutIfDue(boolean drained, Position reached, long nowNanos) {
+        if (!changes.isEmpty()) {
+            long wait = drained ? delayNanos : Math.max(delayNanos, BUSY_DELAY_NANOS);
+            if (nowNanos - openedNanos >= wait && handoff.isTakerWaiting()) {
+                cut(false);
+            }
+        } else if (nowNanos - cutNanos >= settings.idleBeat().toNanos()
+                && (tablesChanged
+                        || !reached.equals(requireNonNull(state.resume()).position()))) {
+            cut(false);
+        }
+    }
+
+    void cutIfAny() {
+        if (!changes.isEmpty()) {
+            cut(false);
+        }
+    }
+
+    /** Blocks while the sink is behind. */
+    void cut(boolean catchesUp) {
+        if (tablesChanged) {
+            state = state.withTables(tables, requested);
+            tablesChanged = false;
+        }
+        OrderKey delivered = deliveredPosition == null ? null : new OrderKey(deliveredPosition, deliveredTxSeq);
+        state = state.withProgress(state.source(), resumePoint.get(), delivered);
+        CutBatch batch = new CutBatch(changes, state, catchesUp, followsGap);
+        changes = new ArrayList<>(changes.size());
+        bytes = 0;
+        followsGap = false;
+        while (!handoff.offer(batch, 100)) {
+            whileBlocked.run();
+        }
+        cutNanos = System.nanoTime();
+    }
+}

@@ -1,0 +1,66 @@
+package dev.tailrace.internal.pipeline;
+
+import dev.tailrace.Acknowledgement;
+import dev.tailrace.Batch;
+import dev.tailrace.Change;
+import dev.tailrace.internal.checkpoint.PipelineState;
+import java.util.Collections;
+import java.util.List;
+
+/** The one implementation of {@link Batch}. */
+public final class CutBatch implements Batch {
+    private final List<Change> changes;
+    private final PipelineState checkpoint;
+    private final boolean catchesUp;
+    private final boolean followsGap;
+    private final Receipt receipt;
+    private boolean deferred;
+
+    /** Takes over the list. */
+    public CutBatch(List<Change> changes, PipelineState checkpoint, boolean catchesUp, boolean followsGap) {
+        this.changes = Collections.unmodifiableList(changes);
+        this.checkpoint = checkpoint;
+        this.catchesUp = catchesUp;
+        this.followsGap = followsGap;
+        this.receipt = new Receipt(checkpoint);
+    }
+
+    @Override
+    public List<Change> changes() {
+        return changes;
+    }
+
+    @Override
+    public PipelineState checkpoint() {
+        return checkpoint;
+    }
+
+    @Override
+    public boolean catchesUp() {
+        return catchesUp;
+    }
+
+    @Override
+    public boolean followsGap() {
+        return followsGap;
+    }
+
+    @Override
+    public Acknowledgement acknowledgeLater() {
+        deferred = true;
+        return receipt;
+    }
+
+    boolean isDeferred() {
+        return deferred;
+    }
+
+    Receipt receipt() {
+        return receipt;
+    }
+
+    @Override
+    public String toString() {
+        return "Batch of " + changes.size() + " changes";
+    }
+}

@@ -1,0 +1,124 @@
+package dev.tailrace.internal.pipeline;
+
+import dev.tailrace.Change;
+import dev.tailrace.CheckpointingSink;
+import dev.tailrace.Operation;
+import dev.tailrace.PipelineListener;
+import dev.tailrace.RowChange;
+import dev.tailrace.Sink;
+import dev.tailrace.TailraceException;
+import dev.tailrace.internal.change.CapturedEvent;
+import dev.tailrace.internal.jdbc.Failures;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Carries one connection's batches to the sink, and tells the listener what has become durable. */
+final class Delivery {
+    private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
+    private static final long SETTLE_PAUSE_MILLIS = 2;
+    private static final int MOST_UNACKNOWLEDGED = 100_000;
+
+    private final PullStream stream;
+    private final Ledger ledger;
+    private final Sink sink;
+    private final List<PipelineListener> listeners;
+    private final Deque<Milestone> milestones = new ArrayDeque<>();
+    private @Nullable CapturedEvent snapshotBegun;
+
+    /** News that waits until the checkpoint covers so many batches. */
+    private record Milestone(long batches, Consumer<PipelineListener> news) {}
+
+    Delivery(PullStream stream, Sink sink, List<PipelineListener> listeners) {
+        this.stream = stream;
+        this.ledger = stream.ledger();
+        this.sink = sink;
+        this.listeners = listeners;
+    }
+
+    /** Delivers until told to stop, and then lets the sink settle what it holds. */
+    void run(BooleanSupplier stopping) throws Exception {
+        tell(PipelineListener::onConnected);
+        while (!stopping.getAsBoolean()) {
+            CutBatch batch = next();
+            if (batch != null) {
+                deliver(batch);
+            }
+            if (ledger.unacknowledged() >= MOST_UNACKNOWLEDGED) {
+                settle();
+            }
+            reportMilestones();
+        }
+        settle();
+    }
+
+    private @Nullable CutBatch next() throws Exception {
+        try {
+            return stream.next(POLL_NANOS);
+        } catch (TailraceException failure) {
+            Failures.closeQuietly(sink::flush); // what it holds need not be delivered again
+            throw failure;
+        }
+    }
+
+    private void deliver(CutBatch batch) throws Exception {
+        if (batch.followsGap()) {
+            tell(PipelineListener::onGap);
+        }
+        if (!batch.changes().isEmpty() || sink instanceof CheckpointingSink) {
+            sink.write(batch);
+        }
+        if (!batch.isDeferred()) {
+            stream.ack(batch);
+        }
+        noteSnapshots(batch.changes());
+        if (batch.catchesUp()) {
+            milestones.add(new Milestone(ledger.issued(), PipelineListener::onCaughtUp));
+            sink.flush();
+            ledger.save(true);
+        }
+    }
+
+    private void noteSnapshots(List<Change> changes) {
+        // A batch never mixes a snapshot with the log.
+        if (changes.isEmpty() || changes.get(0).transactionId() != null) {
+            return;
+        }
+        for (Change change : changes) {
+            if (change instanceof CapturedEvent event) {
+                snapshotBegun = event.operation() == Operation.SNAPSHOT_BEGUN ? event : null;
+                if (event.operation() == Operation.SWEEP) {
+                    milestones.add(
+                            new Milestone(ledger.issued(), to -> to.onSnapshotDone(event.table(), event.rows())));
+                }
+            }
+        }
+        CapturedEvent begun = snapshotBegun;
+        Change last = changes.get(changes.size() - 1);
+        if (begun != null && last instanceof RowChange) {
+            tell(to -> to.onSnapshotProgress(begun.table(), last.txSeq() - begun.txSeq() + 1, begun.rows()));
+        }
+    }
+
+    private void settle() throws Exception {
+        sink.flush();
+        for (ledger.save(true); ledger.unacknowledged() > 0; ledger.save(true)) {
+            ledger.throwIfFailed();
+            Thread.sleep(SETTLE_PAUSE_MILLIS);
+        }
+    }
+
+    private void reportMilestones() {
+        while (!milestones.isEmpty() && milestones.getFirst().batches() <= ledger.savedCount()) {
+            tell(milestones.removeFirst().news());
+        }
+    }
+
+    private void tell(Consumer<PipelineListener> news) {
+        listeners.forEach(news);
+    }
+}

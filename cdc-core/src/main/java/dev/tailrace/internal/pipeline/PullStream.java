@@ -1,0 +1,186 @@
+package dev.tailrace.internal.pipeline;
+
+import dev.tailrace.Batch;
+import dev.tailrace.ChangeStream;
+import dev.tailrace.Checkpoint;
+import dev.tailrace.CheckpointStore;
+import dev.tailrace.CheckpointingSink;
+import dev.tailrace.PreflightException;
+import dev.tailrace.Sink;
+import dev.tailrace.SinkContext;
+import dev.tailrace.TableSchema;
+import dev.tailrace.internal.checkpoint.PipelineState;
+import dev.tailrace.internal.jdbc.Failures;
+import dev.tailrace.internal.source.Inspection;
+import dev.tailrace.internal.source.SourceSession;
+import dev.tailrace.internal.source.SourceTable;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One connection's worth of batches: a reading thread on one side of a handoff, and the ledger on the other. */
+public final class PullStream implements ChangeStream {
+    private static final long POLL_SLICE_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+    private static final long GRACE_MILLIS = 1_000;
+    private static final long ABORT_MILLIS = 15_000;
+
+    private final SourceSession session;
+    private final Handoff handoff = new Handoff();
+    private final Ledger ledger;
+    private final Thread reader;
+    private final AtomicBoolean closed = new AtomicBoolean();
+    private CheckpointStore.@Nullable Lease ownLease;
+
+    private record Context(Checkpoint checkpoint, List<TableSchema> tables) implements SinkContext {}
+
+    private PullStream(Settings settings, SourceSession session, Inspection inspection, Ledger ledger) {
+        this.session = session;
+        this.ledger = ledger;
+        this.reader = new Thread(
+                new Capture(settings, session, inspection, handoff, ledger), "tailrace-" + settings.name() + "-reader");
+        reader.setDaemon(true);
+    }
+
+    /** For a caller that pulls. */
+    public static ChangeStream open(Settings settings) {
+        CheckpointStore store = settings.storeFor(null);
+        CheckpointStore.Lease lease = store.acquire(settings.name());
+        try {
+            PullStream stream = connect(settings, store, lease, null, session -> {});
+            stream.ownLease = lease;
+            return stream;
+        } catch (RuntimeException | Error e) {
+            lease.close();
+            throw e;
+        }
+    }
+
+    /**
+     * Runs the preflight, opens the sink and starts reading.
+     *
+     * @param onSession gets the session as soon as there is one, so that another thread can abort it
+     */
+    static PullStream connect(
+            Settings settings,
+            CheckpointStore store,
+            CheckpointStore.Lease lease,
+            @Nullable Sink sink,
+            Consumer<SourceSession> onSession) {
+        PipelineState loaded = Startup.load(settings.name(), store, sink);
+        if (settings.connector().isEphemeral()) {
+            loaded = loaded.withTables(Map.of(), Set.of());
+        }
+        SourceSession session = null;
+        try {
+            session = settings.connector().connect(loaded);
+            onSession.accept(session);
+            Inspection inspection = session.inspect();
+            if (!inspection.findings().isEmpty()) {
+                throw new PreflightException(inspection.findings());
+            }
+            PipelineState state = Startup.fit(loaded, inspection);
+            session.awaitSoleUse();
+            // The id is stored before anything is made under it, so that a crash leaves nothing without an owner.
+            if (sink != null) {
+                openSink(sink, state, inspection);
+            }
+            lease.save(state);
+            PullStream stream = new PullStream(settings, session, inspection, new Ledger(lease, state));
+            stream.reader.start();
+            return stream;
+        } catch (SQLException | RuntimeException | Error e) {
+            Failures.closeQuietly(session);
+            throw Failures.ofSource(e);
+        }
+    }
+
+    private static void openSink(Sink sink, PipelineState state, Inspection inspection) {
+        try {
+            sink.open(new Context(
+                    state, inspection.tables().stream().map(SourceTable::schema).toList()));
+            if (sink instanceof CheckpointingSink) {
+                sink.write(new CutBatch(List.of(), state, false, false));
+                sink.flush();
+            }
+        } catch (Exception e) {
+            throw Failures.ofSink(e);
+        }
+    }
+
+    @Override
+    public Optional<Batch> poll(Duration timeout) throws InterruptedException {
+        long start = System.nanoTime();
+        long total = TimeUnit.NANOSECONDS.convert(timeout);
+        do {
+            if (closed.get()) {
+                throw new IllegalStateException("The change stream is closed.");
+            }
+            CutBatch batch = next(Math.min(total - (System.nanoTime() - start), POLL_SLICE_NANOS));
+            if (batch != null) {
+                return Optional.of(batch);
+            }
+        } while (System.nanoTime() - start < total);
+        return Optional.empty();
+    }
+
+    @Nullable
+    CutBatch next(long waitNanos) throws InterruptedException {
+        synchronized (ledger) {
+            ledger.throwIfFailed();
+            if (!closed.get()) {
+                ledger.save(false);
+            }
+        }
+        CutBatch batch = handoff.take(waitNanos);
+        if (batch != null) {
+            synchronized (ledger) {
+                ledger.issue(batch.receipt());
+            }
+        }
+        return batch;
+    }
+
+    @Override
+    public void ack(Batch batch) {
+        if (!(batch instanceof CutBatch polled)) {
+            throw new IllegalArgumentException("Only a batch that poll returned can be acknowledged.");
+        }
+        polled.receipt().durable();
+    }
+
+    Ledger ledger() {
+        return ledger;
+    }
+
+    @Override
+    public void close() {
+        if (closed.getAndSet(true)) {
+            return;
+        }
+        boolean interrupted = Thread.interrupted(); // it would fail the last save
+        try {
+            synchronized (ledger) {
+                ledger.save(true);
+            }
+        } finally {
+            handoff.close();
+            interrupted |= Threads.join(reader, GRACE_MILLIS);
+            if (reader.isAlive()) {
+                session.abort();
+                reader.interrupt();
+                interrupted |= Threads.join(reader, ABORT_MILLIS);
+            }
+            Failures.closeQuietly(ownLease);
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+}

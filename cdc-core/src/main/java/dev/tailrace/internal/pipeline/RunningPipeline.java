@@ -1,0 +1,292 @@
+package dev.tailrace.internal.pipeline;
+
+import dev.tailrace.CheckpointStore;
+import dev.tailrace.Pipeline;
+import dev.tailrace.PipelineListener;
+import dev.tailrace.RetryableException;
+import dev.tailrace.Sink;
+import dev.tailrace.TailraceException;
+import dev.tailrace.internal.checkpoint.PipelineState;
+import dev.tailrace.internal.jdbc.Failures;
+import dev.tailrace.internal.source.SourceSession;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The state machine of a pipeline's life.
+ *
+ * <pre>
+ * CONNECTING -> RUNNING             preflight passed
+ * either     -> RETRYING | PARKED   a passing failure; back to CONNECTING after the wait, or on resume()
+ * either     -> FAILED              a final failure
+ * any other  -> CLOSED              close()
+ * </pre>
+ */
+public final class RunningPipeline implements Pipeline {
+    private static final Logger LOG = LoggerFactory.getLogger(RunningPipeline.class);
+    private static final long AFTER_INTERRUPT_MILLIS = 20_000;
+
+    private final Settings settings;
+    private final CheckpointStore store;
+    private final CheckpointStore.Lease lease;
+    private final Sink sink;
+    private final List<PipelineListener> listeners;
+    private final Backoff backoff;
+    private final Duration closeTimeout;
+    private final Thread thread;
+
+    private final Object lock = new Object();
+    private State state = State.CONNECTING;
+    private boolean caughtUp;
+    private boolean pastFirstTry;
+    private @Nullable TailraceException failure;
+    private @Nullable SourceSession connecting;
+    private volatile boolean closing;
+
+    private RunningPipeline(
+            Settings settings, Sink sink, List<PipelineListener> listeners, Backoff backoff, Duration closeTimeout) {
+        this.settings = settings;
+        this.sink = sink;
+        this.listeners =
+                Stream.concat(listeners.stream(), Stream.of(new CaughtUpFlag())).toList();
+        this.backoff = backoff;
+        this.closeTimeout = closeTimeout;
+        this.store = settings.storeFor(sink);
+        this.lease = store.acquire(settings.name());
+        this.thread = new Thread(this::live, "tailrace-" + settings.name());
+    }
+
+    public static Pipeline start(
+            Settings settings, Sink sink, List<PipelineListener> listeners, Backoff backoff, Duration closeTimeout) {
+        RunningPipeline pipeline = new RunningPipeline(settings, sink, listeners, backoff, closeTimeout);
+        pipeline.thread.start();
+        try {
+            synchronized (pipeline.lock) {
+                pipeline.awaitUntil(() -> pipeline.state != State.CONNECTING || pipeline.pastFirstTry, Long.MAX_VALUE);
+                if (pipeline.pastFirstTry) {
+                    return pipeline;
+                }
+            }
+            pipeline.await();
+            return pipeline;
+        } catch (InterruptedException e) {
+            pipeline.close();
+            Thread.currentThread().interrupt();
+            throw new TailraceException("Interrupted while pipeline " + settings.name() + " was starting.", e);
+        }
+    }
+
+    private void live() {
+        TailraceException fatal = null;
+        try {
+            while (!closing) {
+                try {
+                    runOnce();
+                } catch (RetryableException passing) {
+                    if (!closing) {
+                        waitAfter(passing);
+                    }
+                }
+            }
+        } catch (Exception | Error e) {
+            fatal = closing ? null : Failures.ofSink(e);
+        }
+        Failures.closeQuietly(lease);
+        if (fatal == null) {
+            enter(State.CLOSED, null);
+        } else {
+            fail(fatal);
+        }
+    }
+
+    private void runOnce() {
+        enter(State.CONNECTING, null);
+        try (PullStream stream = PullStream.connect(settings, store, lease, sink, this::whileConnecting)) {
+            enter(State.RUNNING, null);
+            PipelineState before = stream.ledger().saved();
+            try {
+                new Delivery(stream, sink, listeners).run(() -> closing);
+            } catch (Exception | Error e) {
+                throw Failures.ofSink(e);
+            } finally {
+                Failures.closeQuietly(() -> stream.ledger().save(true));
+                if (hasProgressed(before, stream.ledger().saved())) {
+                    backoff.reset();
+                }
+            }
+        } finally {
+            Thread.interrupted(); // the sink still gets to clean up
+            Failures.closeQuietly(sink::close);
+        }
+    }
+
+    /** A snapshot that keeps starting over moves the position too, and is no progress. */
+    private boolean hasProgressed(PipelineState before, PipelineState after) {
+        synchronized (lock) {
+            if (caughtUp) {
+                return true;
+            }
+        }
+        long doneBefore = before.tables().stream()
+                .filter(table -> !before.isSnapshotPending(table))
+                .count();
+        long done = after.tables().stream()
+                .filter(table -> !after.isSnapshotPending(table))
+                .count();
+        return done > doneBefore
+                || (done == after.tables().size() && !Objects.equals(before.delivered(), after.delivered()));
+    }
+
+    private void waitAfter(RetryableException cause) throws InterruptedException {
+        Optional<Duration> delay = backoff.afterFailure(System.nanoTime());
+        if (delay.isPresent()) {
+            LOG.warn(
+                    "Pipeline {} tries again in {} ms. {}",
+                    settings.name(),
+                    delay.get().toMillis(),
+                    Failures.headline(cause));
+            enter(State.RETRYING, cause);
+            tellSafely(listener -> listener.onRetrying(cause, delay.get()));
+            awaitUntil(() -> closing, delay.get().toNanos());
+        } else {
+            LOG.error("Pipeline {} is parked until resume(). {}", settings.name(), Failures.headline(cause));
+            backoff.reset();
+            enter(State.PARKED, cause);
+            tellSafely(listener -> listener.onParked(cause));
+            awaitUntil(() -> closing || state != State.PARKED, Long.MAX_VALUE);
+        }
+    }
+
+    private void fail(TailraceException cause) {
+        LOG.error("Pipeline {} stopped. {}", settings.name(), Failures.headline(cause));
+        enter(State.FAILED, cause);
+        tellSafely(listener -> listener.onFailed(cause));
+    }
+
+    /** There is already a failure to report, which a listener's own must not hide. */
+    private void tellSafely(Consumer<PipelineListener> news) {
+        for (PipelineListener listener : listeners) {
+            try {
+                news.accept(listener);
+            } catch (RuntimeException e) {
+                LOG.warn(
+                        "A listener of pipeline {} threw {}.",
+                        settings.name(),
+                        e.getClass().getName());
+            }
+        }
+    }
+
+    private void enter(State next, @Nullable TailraceException cause) {
+        synchronized (lock) {
+            state = next;
+            failure = cause;
+            connecting = null;
+            caughtUp &= next == State.CLOSED;
+            pastFirstTry |= next == State.RUNNING || next == State.RETRYING || next == State.PARKED;
+            lock.notifyAll();
+        }
+    }
+
+    private void whileConnecting(SourceSession session) {
+        synchronized (lock) {
+            connecting = session;
+        }
+        if (closing) {
+            session.abort();
+        }
+    }
+
+    @Override
+    public State state() {
+        synchronized (lock) {
+            return state;
+        }
+    }
+
+    @Override
+    public void await() throws InterruptedException {
+        thread.join();
+        synchronized (lock) {
+            if (failure != null) {
+                throw failure;
+            }
+        }
+    }
+
+    @Override
+    public boolean awaitCaughtUp(Duration timeout) throws InterruptedException {
+        synchronized (lock) {
+            awaitUntil(
+                    () -> caughtUp || state == State.PARKED || state == State.FAILED || state == State.CLOSED,
+                    TimeUnit.NANOSECONDS.convert(timeout));
+            if (failure != null && (state == State.PARKED || state == State.FAILED)) {
+                throw failure;
+            }
+            return caughtUp;
+        }
+    }
+
+    @Override
+    public void resume() {
+        synchronized (lock) {
+            if (state == State.PARKED) {
+                enter(State.CONNECTING, null);
+            }
+        }
+    }
+
+    @Override
+    public void close() {
+        SourceSession session;
+        synchronized (lock) {
+            closing = true;
+            session = connecting;
+            lock.notifyAll();
+        }
+        if (Thread.currentThread().equals(thread)) {
+            return;
+        } else if (session != null) {
+            session.abort();
+        }
+        boolean interrupted = Threads.join(thread, closeTimeout.toMillis());
+        if (thread.isAlive()) {
+            thread.interrupt();
+            interrupted |= Threads.join(thread, AFTER_INTERRUPT_MILLIS);
+        }
+        if (thread.isAlive()) {
+            LOG.warn("The sink of pipeline {} ignores interrupts. The pipeline ends when it returns.", settings.name());
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void awaitUntil(BooleanSupplier condition, long nanos) throws InterruptedException {
+        long start = System.nanoTime();
+        synchronized (lock) {
+            for (long left = nanos; left > 0 && !condition.getAsBoolean(); left = nanos - (System.nanoTime() - start)) {
+                TimeUnit.NANOSECONDS.timedWait(lock, left);
+            }
+        }
+    }
+
+    private final class CaughtUpFlag implements PipelineListener {
+        @Override
+        public void onCaughtUp() {
+            synchronized (lock) {
+                caughtUp = true;
+                lock.notifyAll();
+            }
+        }
+    }
+}

@@ -1,0 +1,37 @@
+package dev.tailrace.internal.pipeline;
+
+import dev.tailrace.CheckpointStore;
+import dev.tailrace.CheckpointingSink;
+import dev.tailrace.SchemaPolicy;
+import dev.tailrace.Sink;
+import dev.tailrace.internal.source.Connector;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** The options of a pipeline that both the pull API and the push API use. */
+public record Settings(
+        String name,
+        Connector connector,
+        @Nullable CheckpointStore store,
+        SchemaPolicy schemaPolicy,
+        int batchSize,
+        long batchBytes,
+        Duration batchDelay,
+        Duration idleBeat) {
+
+    /** The store to use with this sink, which is a throwaway one where none is needed. */
+    CheckpointStore storeFor(@Nullable Sink sink) {
+        if (connector.isEphemeral()) {
+            if (store != null || sink instanceof CheckpointingSink) {
+                throw new IllegalStateException("An ephemeral source starts from now and keeps no checkpoint."
+                        + " Remove checkpoints(...) and use a plain sink, or remove ephemeral().");
+            }
+        } else if (store != null) {
+            return store;
+        } else if (!(sink instanceof CheckpointingSink)) {
+            throw new IllegalStateException(
+                    "The pipeline has nowhere to keep its checkpoint. Call checkpoints(CheckpointStore.file(...)).");
+        }
+        return CheckpointStore.inMemory();
+    }
+}

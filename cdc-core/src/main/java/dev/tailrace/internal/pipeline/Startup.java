@@ -1,0 +1,101 @@
+package dev.tailrace.internal.pipeline;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.tailrace.CheckpointStore;
+import dev.tailrace.CheckpointingSink;
+import dev.tailrace.Sink;
+import dev.tailrace.TableId;
+import dev.tailrace.TailraceException;
+import dev.tailrace.internal.checkpoint.PipelineState;
+import dev.tailrace.internal.checkpoint.TableState;
+import dev.tailrace.internal.jdbc.Failures;
+import dev.tailrace.internal.source.Advice;
+import dev.tailrace.internal.source.Inspection;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Settles which checkpoint counts, and fits it to the tables that are selected now. */
+final class Startup {
+    private static final Logger LOG = LoggerFactory.getLogger(Startup.class);
+
+    private Startup() {}
+
+    static Optional<PipelineState> stored(CheckpointStore store, String name) {
+        return store.read(name).map(PipelineState::from);
+    }
+
+    static Optional<PipelineState> heldBy(@Nullable Sink sink, String name) {
+        try {
+            return sink instanceof CheckpointingSink keeper
+                    ? keeper.loadCheckpoint(name).map(PipelineState::from)
+                    : Optional.empty();
+        } catch (Exception e) {
+            throw Failures.ofSink(e);
+        }
+    }
+
+    /** The state to go on from, with a new fencing token. */
+    static PipelineState load(String name, CheckpointStore store, @Nullable Sink sink) {
+        PipelineState stored = stored(store, name).orElseGet(() -> PipelineState.unborn(name));
+        boolean bySink = sink instanceof CheckpointingSink;
+        if (stored.keptBySink() && !bySink) {
+            throw new TailraceException("Pipeline " + name + " in " + store + " keeps a target, which would miss the"
+                    + " changes that are read here.\nFix: give this pipeline another name (--name).");
+        }
+        PipelineState state = !bySink
+                ? stored
+                : heldBy(sink, name).map(held -> reconcile(stored, held, store)).orElseGet(() -> forEmptySink(stored));
+        return state.withOwner(Math.max(state.fencingToken(), stored.fencingToken()) + 1, bySink);
+    }
+
+    private static PipelineState reconcile(PipelineState stored, PipelineState held, CheckpointStore store) {
+        if (stored.isBorn() && !stored.pipelineId().equals(held.pipelineId())) {
+            throw new TailraceException("The target belongs to another pipeline named " + held.pipelineName() + " (id "
+                    + held.pipelineId() + ") than the one in " + store + " (id " + stored.pipelineId() + ")."
+                    + "\nFix: check the target and the state, or give this pipeline another name (--name).");
+        }
+        return held.withRequested(stored.requested());
+    }
+
+    /** A mistyped target looks like a rebuilt one, and filling it would release log that the real one needs. */
+    private static PipelineState forEmptySink(PipelineState stored) {
+        if (!stored.mayStartOver()) {
+            throw new TailraceException("The target holds no checkpoint of pipeline " + stored.pipelineName()
+                    + ", which has already delivered " + names(stored.tables()) + ". It was rebuilt, or is another"
+                    + " target.\nFix: check the target's URL. To fill this target instead, " + Advice.RESNAPSHOT_ALL);
+        }
+        return stored.withTables(Map.of(), Set.of());
+    }
+
+    /** Forgets tables that are no longer selected, and stops for one that is selected but gone. */
+    static PipelineState fit(PipelineState state, Inspection inspection) {
+        Set<TableId> selected = new HashSet<>(inspection.tableIds());
+        Map<TableId, TableState> kept = new HashMap<>(state.tableStates());
+        for (TableId table : state.tables()) {
+            if (selected.contains(table)) {
+                continue;
+            } else if (inspection.selection().selects(table)) {
+                throw new TailraceException("Table " + table + " was captured, and is now dropped or renamed."
+                        + "\nFix: bring it back, or go on without it: excludeTables(...) or --exclude-table.");
+            }
+            LOG.warn("{} is no longer selected. Selecting it again will read it from the start.", table);
+            kept.remove(table);
+        }
+        Set<TableId> requested = new HashSet<>(state.requested());
+        requested.retainAll(kept.keySet());
+        return state.withTables(kept, requested);
+    }
+
+    static String names(Collection<TableId> tables) {
+        String first = tables.stream().sorted().limit(5).map(TableId::toString).collect(joining(", "));
+        return tables.size() > 5 ? first + " and " + (tables.size() - 5) + " more" : first;
+    }
+}

@@ -1,0 +1,272 @@
+package dev.tailrace.internal.pipeline;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tailrace.Change;
+import dev.tailrace.Operation;
+import dev.tailrace.Position;
+import dev.tailrace.RetryableException;
+import dev.tailrace.SchemaPolicy;
+import dev.tailrace.TableId;
+import dev.tailrace.TableSchema;
+import dev.tailrace.TailraceException;
+import dev.tailrace.internal.change.ArrayRow;
+import dev.tailrace.internal.change.CapturedEvent;
+import dev.tailrace.internal.change.CapturedRow;
+import dev.tailrace.internal.change.Origin;
+import dev.tailrace.internal.checkpoint.TableState;
+import dev.tailrace.internal.checkpoint.TableState.Snapshotted;
+import dev.tailrace.internal.source.Advice;
+import dev.tailrace.internal.source.LogEvents;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Turns what one log reader reports into changes: it numbers them, skips those already delivered, splits key changes,
+ * applies the schema policy and marks each transaction's last change.
+ */
+final class TransactionAssembler implements LogEvents {
+    private static final Logger LOG = LoggerFactory.getLogger(TransactionAssembler.class);
+
+    /** Each logged change owns three txSeq values: for a schema event, for the delete of a changed key, and its own. */
+    private static final int SLOTS = 3;
+
+    private final Batcher batcher;
+    private final SchemaPolicy policy;
+    private final boolean ephemeral;
+    private final @Nullable Position limit;
+    private final Map<TableId, Map<String, String>> notesAtCommit = new HashMap<>();
+
+    private Position reached;
+    private boolean atLimit;
+    private boolean snapshotDue;
+    private @Nullable Origin transaction;
+    private long deliveredTxSeq;
+    private @Nullable TableSchema accepted;
+    private @Nullable Change held;
+    private int heldBytes;
+
+    /** Transactions at or above {@code limit} are left for the next reader. */
+    TransactionAssembler(Batcher batcher, Settings settings, Position from, @Nullable Position limit) {
+        this.batcher = batcher;
+        this.policy = settings.schemaPolicy();
+        this.ephemeral = settings.connector().isEphemeral();
+        this.reached = from;
+        this.limit = limit;
+    }
+
+    Position reached() {
+        return reached;
+    }
+
+    boolean isBetweenTransactions() {
+        return transaction == null;
+    }
+
+    boolean isAtLimit() {
+        return atLimit;
+    }
+
+    boolean isSnapshotDue() {
+        return snapshotDue;
+    }
+
+    @Override
+    public void begin(Position position, String transactionId, Instant commitTime) {
+        stopIfAtLimit(position);
+        if (atLimit) {
+            return;
+        } else if (transaction != null || position.compareTo(reached) < 0) {
+            throw new TailraceException("The source's log is out of order: a transaction at " + position + " began "
+                    + (transaction != null ? "inside another." : "after " + reached + ".")
+                    + "\nFix: " + Advice.RESNAPSHOT_ALL);
+        }
+        transaction = new Origin(position, transactionId, commitTime);
+        deliveredTxSeq = batcher.deliveredAt(position);
+    }
+
+    @Override
+    public void insert(long ordinal, ArrayRow after, int bytes) {
+        if (admit(ordinal, after.schema())) {
+            row(Operation.INSERT, ordinal * SLOTS, null, after, null, bytes);
+        }
+    }
+
+    @Override
+    public void update(long ordinal, @Nullable ArrayRow before, ArrayRow after, int bytes) {
+        if (!admit(ordinal, after.schema())) {
+            return;
+        }
+        ArrayRow filled = before == null ? after : after.filledFrom(before);
+        if (before == null || before.hasSameKey(filled)) {
+            row(Operation.UPDATE, ordinal * SLOTS, before, filled, null, bytes);
+        } else {
+            row(Operation.DELETE, ordinal * SLOTS - 1, before, null, null, 0);
+            row(Operation.INSERT, ordinal * SLOTS, null, filled, before.key(), bytes);
+        }
+    }
+
+    @Override
+    public void delete(long ordinal, ArrayRow before, int bytes) {
+        if (admit(ordinal, before.schema())) {
+            row(Operation.DELETE, ordinal * SLOTS, before, null, null, bytes);
+        }
+    }
+
+    @Override
+    public void truncate(long ordinal, TableId table) {
+        TableState state = followed(table);
+        if (state != null && ordinal * SLOTS > deliveredTxSeq) {
+            hold(
+                    CapturedEvent.of(
+                            Operation.TRUNCATE, requireNonNull(transaction), ordinal * SLOTS, state.schema(), 0),
+                    0);
+        }
+    }
+
+    @Override
+    public void altered(long ordinal, TableSchema schema, Map<String, String> notes) {
+        if (followed(schema.table()) != null) {
+            admit(ordinal, schema);
+            notesAtCommit.put(schema.table(), notes);
+        }
+    }
+
+    @Override
+    public void stale(TableId table, String reason) {
+        TableState state = followed(table);
+        if (state == null) {
+            return;
+        } else if (ephemeral) {
+            throw new RetryableException("Changes of " + table + " are not in the log: " + reason + ".");
+        } else if (state.snapshot() == Snapshotted.DONE) {
+            LOG.info("{} will be read again: {}.", table, reason);
+            batcher.put(state.withSnapshot(Snapshotted.PENDING));
+        }
+        snapshotDue = true;
+    }
+
+    @Override
+    public void unreadable(TableId table, String problem) {
+        TableState state = followed(table);
+        if (state == null) {
+            return;
+        } else if (ephemeral) {
+            throw new RetryableException(problem);
+        } else if (!batcher.isRequested(table)) {
+            throw new TailraceException(problem + "\nFix: " + Advice.resnapshot(table));
+        }
+        batcher.put(state.withSnapshot(Snapshotted.DETACHED));
+        accepted = null;
+        snapshotDue = true;
+    }
+
+    @Override
+    public void commit(Position next) {
+        if (atLimit) {
+            return;
+        }
+        if (!notesAtCommit.isEmpty()) {
+            notesAtCommit.forEach((table, notes) ->
+                    batcher.put(requireNonNull(batcher.tables().get(table)).withNotes(notes)));
+            notesAtCommit.clear();
+        }
+        transaction = null;
+        if (held instanceof CapturedRow row) {
+            held = row.asLast();
+        } else if (held instanceof CapturedEvent event) {
+            held = event.asLast();
+        }
+        release();
+        advance(next);
+    }
+
+    @Override
+    public void advance(Position next) {
+        if (!atLimit && next.compareTo(reached) > 0) {
+            reached = next;
+            stopIfAtLimit(next);
+        }
+    }
+
+    /** Passes on the change that was held back to see whether it ends its transaction. */
+    void release() {
+        Change change = held;
+        if (change == null) {
+            return;
+        }
+        held = null;
+        if (change.operation() == Operation.SCHEMA) {
+            // Only now, so that no checkpoint shows the new shape before the sink has been told of it.
+            batcher.put(requireNonNull(batcher.tables().get(change.table())).withSchema(change.schema()));
+        }
+        batcher.add(change, heldBytes);
+    }
+
+    private void stopIfAtLimit(Position position) {
+        if (!atLimit && limit != null && position.compareTo(limit) >= 0) {
+            atLimit = true;
+            batcher.pinResumePoint();
+        }
+    }
+
+    private @Nullable TableState followed(TableId table) {
+        TableState state = atLimit ? null : batcher.tables().get(table);
+        return state == null || state.snapshot() == Snapshotted.DETACHED ? null : state;
+    }
+
+    /** Whether a change of this shape is to be delivered, after a schema event if the shape is new. */
+    @SuppressWarnings("ReferenceEquality") // rows of one shape share their schema
+    private boolean admit(long ordinal, TableSchema schema) {
+        if (atLimit || ordinal * SLOTS <= deliveredTxSeq) {
+            return false;
+        } else if (schema == accepted) {
+            return true;
+        }
+        if (held != null && held.operation() == Operation.SCHEMA && held.table().equals(schema.table())) {
+            release();
+        }
+        TableState state = followed(schema.table());
+        if (state == null) {
+            return false;
+        } else if (state.schema() != schema) {
+            if (state.schema().equals(schema)) {
+                batcher.put(state.withSchema(schema)); // the next comparison is then by identity
+            } else {
+                reshape(ordinal, state.schema(), schema);
+            }
+        }
+        accepted = schema;
+        return true;
+    }
+
+    private void reshape(long ordinal, TableSchema was, TableSchema now) {
+        if (!ephemeral) {
+            SchemaRules.check(policy, was, now);
+        }
+        stale(now.table(), "its columns changed");
+        hold(CapturedEvent.schema(requireNonNull(transaction), ordinal * SLOTS - 2, now, was), 0);
+    }
+
+    private void row(
+            Operation operation,
+            long txSeq,
+            @Nullable ArrayRow before,
+            @Nullable ArrayRow after,
+            @Nullable ArrayRow oldKey,
+            int bytes) {
+        if (txSeq > deliveredTxSeq) {
+            hold(new CapturedRow(operation, requireNonNull(transaction), txSeq, before, after, oldKey, false), bytes);
+        }
+    }
+
+    private void hold(Change change, int bytes) {
+        release();
+        held = change;
+        heldBytes = bytes;
+    }
+}

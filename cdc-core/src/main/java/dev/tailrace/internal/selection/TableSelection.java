@@ -1,0 +1,139 @@
+package dev.tailrace.internal.selection;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.tailrace.Finding;
+import dev.tailrace.TableId;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+
+/** The tables and columns that a user asked for. */
+public final class TableSelection {
+    private static final String BOOKKEEPING_PREFIX = "_cdc_";
+
+    private final List<NamePattern> tables;
+    private final List<NamePattern> excludedTables;
+    private final List<NamePattern> excludedColumns;
+    private final String defaultSchema;
+
+    public TableSelection(
+            List<NamePattern> tables, List<NamePattern> excludedTables, List<NamePattern> excludedColumns) {
+        this(tables, excludedTables, excludedColumns, "");
+    }
+
+    private TableSelection(
+            List<NamePattern> tables,
+            List<NamePattern> excludedTables,
+            List<NamePattern> excludedColumns,
+            String defaultSchema) {
+        this.tables = List.copyOf(tables);
+        this.excludedTables = List.copyOf(excludedTables);
+        this.excludedColumns = List.copyOf(excludedColumns);
+        this.defaultSchema = defaultSchema;
+    }
+
+    /** This selection, with names that have no schema meaning the given one. */
+    public TableSelection in(String schema) {
+        return new TableSelection(tables, excludedTables, excludedColumns, schema);
+    }
+
+    /**
+     * Picks the selected tables, in name order, and adds a finding for each name that matches none.
+     *
+     * @param existing all that the source has
+     * @param byPattern which of those a pattern may match; the rest must be named
+     */
+    public List<TableId> resolve(Set<TableId> existing, Predicate<TableId> byPattern, List<Finding> findings) {
+        Set<TableId> chosen = new TreeSet<>();
+        for (NamePattern pattern : tables) {
+            Optional<TableId> exact = pattern.exactTable(defaultSchema);
+            List<TableId> matched = exact.isPresent()
+                    ? exact.stream().filter(existing::contains).toList()
+                    : existing.stream()
+                            .filter(table -> matches(pattern, table, false) && byPattern.test(table))
+                            .filter(table -> !table.name().startsWith(BOOKKEEPING_PREFIX))
+                            .toList();
+            if (matched.isEmpty()) {
+                findings.add(notFound(pattern, exact, existing));
+            }
+            chosen.addAll(matched);
+        }
+        chosen.removeIf(this::isExcluded);
+        if (chosen.isEmpty() && findings.isEmpty()) {
+            findings.add(
+                    Finding.of("No table is selected.", "name the tables to capture, with tables(...) or --table."));
+        }
+        return List.copyOf(chosen);
+    }
+
+    /** Whether the table would be selected if it existed. */
+    public boolean selects(TableId table) {
+        return tables.stream().anyMatch(pattern -> matches(pattern, table, false)) && !isExcluded(table);
+    }
+
+    public boolean excludes(TableId table, String column) {
+        return excludedColumns.stream().anyMatch(pattern -> matches(pattern, table, column));
+    }
+
+    /** Adds a finding if the key is excluded. */
+    public void checkKey(TableId table, List<String> key, List<Finding> findings) {
+        for (String column : key) {
+            if (excludes(table, column)) {
+                findings.add(Finding.of(
+                        "Column " + column + " of " + table + " is excluded, but it is part of the key.",
+                        "do not exclude it."));
+            }
+        }
+    }
+
+    /** Adds a finding for each exclusion that matches no column: a misspelt one would let the column through. */
+    public void checkExclusions(Map<TableId, List<String>> columnsByTable, List<Finding> findings) {
+        for (NamePattern pattern : excludedColumns) {
+            boolean used = columnsByTable.entrySet().stream()
+                    .anyMatch(table ->
+                            table.getValue().stream().anyMatch(column -> matches(pattern, table.getKey(), column)));
+            if (!used) {
+                findings.add(Finding.of(
+                        "The excluded column " + pattern + " matches no column of a captured table.",
+                        "check its spelling, or remove the exclusion."));
+            }
+        }
+    }
+
+    private boolean isExcluded(TableId table) {
+        return excludedTables.stream().anyMatch(pattern -> matches(pattern, table, false));
+    }
+
+    private boolean matches(NamePattern pattern, TableId table, boolean ignoreCase) {
+        return pattern.matches(defaultSchema, ignoreCase, table.schema(), table.name());
+    }
+
+    private boolean matches(NamePattern pattern, TableId table, String column) {
+        return pattern.matches(defaultSchema, false, table.schema(), table.name(), column);
+    }
+
+    private Finding notFound(NamePattern pattern, Optional<TableId> exact, Set<TableId> existing) {
+        String similar = existing.stream()
+                .filter(table -> matches(pattern, table, true)
+                        || exact.filter(wanted -> wanted.name().equalsIgnoreCase(table.name()))
+                                .isPresent())
+                .sorted()
+                .limit(3)
+                .map(TableId::toString)
+                .collect(joining(" or "));
+        String problem = exact.map(table -> "The source has no table " + table + " that this user can see.")
+                .orElse("No table of the source matches " + pattern + ".");
+        if (!similar.isEmpty()) {
+            return Finding.of(problem, "did you mean " + similar + "?");
+        }
+        return Finding.of(
+                problem,
+                pattern.toString().contains(",")
+                        ? "name each table by itself, not in a list with commas."
+                        : "check the name, and the database in the URL.");
+    }
+}

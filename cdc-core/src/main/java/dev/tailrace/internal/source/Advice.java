@@ -1,0 +1,17 @@
+package dev.tailrace.internal.source;
+
+import dev.tailrace.TableId;
+
+/** The ways on that several stops share. */
+public final class Advice {
+    public static final String RESNAPSHOT_ALL =
+            "run `cdc resnapshot` (admin().resnapshot() in the API) with all of the pipeline's tables, then start again."
+                    + " Each is read anew, and rows that the source no longer has are swept.";
+
+    private Advice() {}
+
+    public static String resnapshot(TableId table) {
+        return "run `cdc resnapshot` (admin().resnapshot() in the API) for " + table + ", then start again."
+                + " The table is read anew, and rows that the source no longer has are swept.";
+    }
+}

@@ -1,0 +1,34 @@
+package dev.tailrace.internal.source;
+
+import dev.tailrace.Position;
+import dev.tailrace.TableId;
+import dev.tailrace.internal.change.ArrayRow;
+import java.sql.SQLException;
+
+/** A consistent view of some tables. Core first delivers the log up to its position, then its rows, then the rest. */
+public interface Snapshot extends AutoCloseable {
+    /** Takes the rows of one table. It blocks while the sink is behind. */
+    @FunctionalInterface
+    interface Rows {
+        /** {@code bytes} is the row's size on the wire. */
+        void add(ArrayRow row, int bytes);
+    }
+
+    /**
+     * The view shows every transaction below this position. If it shows later ones too, they are applied again over its
+     * rows, which is sound only for keyed tables with whole row images and no change of shape.
+     *
+     * <p>The log reader is sure to reach it. No transaction may have the position whose last coordinate is one less:
+     * the reads get that.
+     */
+    Position position();
+
+    /** The table as of this view. */
+    SourceTable table(TableId table);
+
+    /** Reads every row, with the schema of {@link #table}. */
+    void read(TableId table, Rows rows) throws SQLException;
+
+    @Override
+    void close();
+}

@@ -1,0 +1,60 @@
+package dev.tailrace.internal.source;
+
+import dev.tailrace.Position;
+import dev.tailrace.ResumePoint;
+import dev.tailrace.TableId;
+import dev.tailrace.internal.checkpoint.TableState;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * How one database does each step; core decides when. One thread at a time calls it, except for {@link #abort()}.
+ *
+ * <p>A pipeline calls {@link #inspect}, {@link #awaitSoleUse}, {@link #start} or {@link #resume}, and {@link #head}. From
+ * then on it calls {@link #watch} and opens snapshots and the log as it needs them, the log once at a time.
+ */
+public interface SourceSession extends AutoCloseable {
+    /** Runs the preflight. It changes nothing. */
+    Inspection inspect() throws SQLException;
+
+    /** Names the body of data behind the URL. It stays the same across a failover. */
+    String identity();
+
+    /** Waits a little for an earlier reader of this pipeline's log to leave, and throws if it does not. */
+    default void awaitSoleUse() throws SQLException {}
+
+    /** Takes a place in the log at the present, creating what that needs. */
+    ResumePoint start(int epoch) throws SQLException;
+
+    /**
+     * Checks that the log still holds all after the saved point, and returns the point to read from. That has a higher
+     * epoch if the coordinates are new.
+     *
+     * @throws LogLostException if it does not
+     */
+    ResumePoint resume(ResumePoint saved) throws SQLException;
+
+    /** A position above every transaction committed so far, which the log reader is sure to reach. */
+    Position head() throws SQLException;
+
+    /** Compares the catalog with the tables' notes, for what the log does not show. Called every few seconds. */
+    default List<TableDrift> watch(Map<TableId, TableState> tables) throws SQLException {
+        return List.of();
+    }
+
+    Snapshot openSnapshot(List<TableId> tables) throws SQLException;
+
+    /** Reads from the point on. Changes of tables other than these are counted but not reported. */
+    LogReader openLog(ResumePoint from, Map<TableId, TableState> tables) throws SQLException, IOException;
+
+    /** Removes what this pipeline made, and describes each thing removed. */
+    List<String> drop() throws SQLException;
+
+    /** From any thread, makes the call in progress and all later ones fail at once. */
+    void abort();
+
+    @Override
+    void close();
+}
