@@ -18,6 +18,7 @@
 
   <modules>
     <module>cdc-core</module>
+    <module>cdc-testkit</module>
   </modules>
 
   <properties>

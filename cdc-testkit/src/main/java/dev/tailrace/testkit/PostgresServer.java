@@ -1,0 +1,238 @@
+package dev.tailrace.testkit;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.tailrace.testkit.internal.jdbc.Statements;
+import dev.tailrace.testkit.internal.postgres.PostgresBinaries;
+import dev.tailrace.testkit.internal.process.Sandbox;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A throwaway PostgreSQL on a free loopback port, ready for logical replication. Its superuser {@code postgres} needs no
+ * password. Its process and folder go when it is closed, or else when the JVM ends in any way.
+ */
+public final class PostgresServer implements AutoCloseable {
+    private final Sandbox sandbox;
+    private final PostgresBinaries binaries;
+    private final Path data;
+    private final AtomicInteger databases = new AtomicInteger();
+    private volatile int port;
+
+    private PostgresServer(Sandbox sandbox, PostgresBinaries binaries) {
+        this.sandbox = sandbox;
+        this.binaries = binaries;
+        this.data = sandbox.folder().resolve("data");
+    }
+
+    /** Starts a server with the default settings. */
+    public static PostgresServer start() {
+        return builder().start();
+    }
+
+    public static Builder builder() {
+        return new Builder();
+    }
+
+    public TestDatabase createDatabase() {
+        return createDatabase("");
+    }
+
+    /** Creates a database with options in SQL, such as {@code ENCODING 'LATIN1' TEMPLATE template0} */
+    public TestDatabase createDatabase(String options) {
+        String name = "test_" + databases.incrementAndGet();
+        Statements.run(url("postgres"), "CREATE DATABASE " + name + " " + options);
+        return new TestDatabase(name, url(name), () -> drop(name));
+    }
+
+    /** Ends all sessions, shuts down and starts again on the same port. {@code ALTER SYSTEM} settings then apply. */
+    public synchronized void restart() {
+        // A clean shutdown waits for replication clients to confirm all that was sent, which a stalled one never does.
+        Statements.run(url("postgres"), "CHECKPOINT");
+        sandbox.stop("QUIT");
+        serve();
+    }
+
+    public int port() {
+        return port;
+    }
+
+    public int majorVersion() {
+        return binaries.majorVersion();
+    }
+
+    /** The path of one of this installation's programs, such as {@code pgbench}. */
+    public Path binary(String name) {
+        Path program = binaries.folder().resolve(name);
+        if (!Files.isExecutable(program)) {
+            throw new IllegalStateException(binaries.folder() + " has no " + name
+                    + ".\nFix: set PG_BIN to the bin folder of a full PostgreSQL installation.");
+        }
+        return program;
+    }
+
+    @Override
+    public void close() {
+        sandbox.close();
+    }
+
+    private String url(String database) {
+        return "jdbc:postgresql://127.0.0.1:" + port + "/" + database + "?user=postgres";
+    }
+
+    private void initialize(Builder options) {
+        sandbox.run(List.of(
+                binary("initdb").toString(),
+                "-D",
+                data.toString(),
+                "-Upostgres",
+                "-Atrust",
+                "-EUTF8",
+                "--no-locale",
+                "--no-sync"));
+        StringBuilder settings = new StringBuilder();
+        options.settings.forEach((name, value) -> settings.append(name)
+                .append(" = '")
+                .append(value.replace("\\", "\\\\").replace("'", "''").replace("\n", "\\n"))
+                .append("'\n"));
+        sandbox.write(data.resolve("postgresql.auto.conf"), settings.toString().getBytes(UTF_8));
+        String rules = String.join("\n", options.hba)
+                + "\nhost all all 127.0.0.1/32 trust\nhost replication all 127.0.0.1/32 trust\n";
+        sandbox.write(data.resolve("pg_hba.conf"), rules.getBytes(UTF_8));
+        options.files.forEach((name, content) -> sandbox.write(data.resolve(name), content));
+    }
+
+    private void serveOnFreePort() {
+        for (int attempt = 1; ; attempt++) {
+            port = Sandbox.freePort();
+            try {
+                serve();
+                return;
+            } catch (IllegalStateException e) {
+                // Another process can take the port between our look and the server's bind.
+                if (attempt == 5 || !sandbox.log().contains("could not bind")) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    private void serve() {
+        sandbox.serve(
+                List.of(
+                        binary("postgres").toString(),
+                        "-D",
+                        data.toString(),
+                        "-h",
+                        "127.0.0.1",
+                        "-k",
+                        "",
+                        "-p",
+                        Integer.toString(port)),
+                this::isReady);
+    }
+
+    /** Reads the status as pg_ctl does. Connecting could reach another server that took the port. */
+    private boolean isReady() {
+        try {
+            return Files.readAllLines(data.resolve("postmaster.pid"), ISO_8859_1).stream()
+                    .anyMatch(line -> line.strip().equals("ready"));
+        } catch (IOException notYet) {
+            return false;
+        }
+    }
+
+    private void drop(String name) {
+        if (sandbox.isClosed()) {
+            return;
+        }
+        String admin = url("postgres");
+        for (List<@Nullable String> prepared : Statements.run(
+                admin, "SELECT quote_literal(gid) FROM pg_prepared_xacts WHERE database = '" + name + "'")) {
+            Statements.run(url(name), "ROLLBACK PREPARED " + prepared.get(0));
+        }
+        Statements.run(admin, "ALTER DATABASE " + name + " ALLOW_CONNECTIONS false");
+        Statements.run(
+                admin, "SELECT pg_terminate_backend(pid, 30000) FROM pg_stat_activity WHERE datname = '" + name + "'");
+        // This drops the database's slots too, now that none is in use.
+        Statements.run(admin, "DROP DATABASE " + name + " WITH (FORCE)");
+    }
+
+    /** The settings of a server that is still to start. */
+    public static final class Builder {
+        private static final Pattern SETTING = Pattern.compile("[A-Za-z_][\\w.]*");
+        private static final Pattern FILE = Pattern.compile("\\w[\\w.-]*");
+
+        private final Map<String, String> settings = new TreeMap<>(Map.of(
+                "wal_level", "logical",
+                "fsync", "off",
+                "full_page_writes", "off",
+                "max_replication_slots", "64",
+                "max_wal_senders", "64",
+                "max_connections", "200",
+                "max_prepared_transactions", "10",
+                "dynamic_shared_memory_type", "mmap",
+                "timezone", "UTC"));
+        private final List<String> hba = new ArrayList<>();
+        private final Map<String, byte[]> files = new LinkedHashMap<>();
+        private @Nullable Path binaries;
+
+        private Builder() {}
+
+        /** Sets or overrides a server setting. The value needs no quotes. */
+        public Builder setting(String name, String value) {
+            if (!SETTING.matcher(name).matches()) {
+                throw new IllegalArgumentException("'" + name + "' cannot name a PostgreSQL setting.");
+            }
+            settings.put(name.toLowerCase(Locale.ROOT), requireNonNull(value, "value"));
+            return this;
+        }
+
+        /** Adds a {@code pg_hba.conf} line above the ones that trust everyone. It must leave {@code postgres} trusted. */
+        public Builder hba(String line) {
+            hba.add(requireNonNull(line, "line"));
+            return this;
+        }
+
+        /** Puts a file in the data folder, such as {@code server.key}, that only the server can read. */
+        public Builder file(String name, byte[] content) {
+            if (!FILE.matcher(name).matches()) {
+                throw new IllegalArgumentException("'" + name + "' is not a plain file name.");
+            }
+            files.put(name, content.clone());
+            return this;
+        }
+
+        /** The folder with {@code initdb} and {@code postgres}. It overrides {@code PG_BIN}. */
+        public Builder binaries(Path folder) {
+            this.binaries = requireNonNull(folder, "folder");
+            return this;
+        }
+
+        /** Starts the server, or throws {@link IllegalStateException} with the server's own words. */
+        public PostgresServer start() {
+            Sandbox sandbox = new Sandbox("tailrace-postgres-", "QUIT");
+            try {
+                PostgresServer server = new PostgresServer(sandbox, PostgresBinaries.find(binaries, sandbox));
+                server.initialize(this);
+                server.serveOnFreePort();
+                return server;
+            } catch (RuntimeException e) {
+                sandbox.close();
+                throw e;
+            }
+        }
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.tailrace.testkit;
+
+import org.jspecify.annotations.NullMarked;
