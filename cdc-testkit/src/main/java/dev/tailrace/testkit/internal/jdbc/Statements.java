@@ -33,14 +33,6 @@ public final class Statements {
         }
     }
 
-    public static boolean canConnect(String url) {
-        try (Connection connection = DriverManager.getConnection(url)) {
-            return !connection.isClosed();
-        } catch (SQLException notYet) {
-            return false;
-        }
-    }
-
     private static List<List<@Nullable String>> rows(ResultSet result) throws SQLException {
         int width = result.getMetaData().getColumnCount();
         List<List<@Nullable String>> rows = new ArrayList<>();
