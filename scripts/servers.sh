@@ -1,0 +1,75 @@
+# shellcheck shell=bash
+# Sourced by scripts/test and benchmarks/run. Each need_* function installs a server if it is missing,
+# and exports the variable through which cdc-testkit finds it.
+
+# Under root a server runs as nobody, so this must not be in root's home.
+servers=${CDC_SERVERS:-${TMPDIR:-/tmp}/cdc-servers}
+[[ $servers == /* ]] || servers=$PWD/$servers
+
+have() { command -v "$1" >/dev/null; }
+
+# An environment cannot be moved once made, so a marker beside it tells a half-made one from a whole one.
+conda_has() { [[ -d $servers/$1/bin && ! -e $servers/$1.unfinished ]]; }
+
+# conda_install FOLDER PACKAGE...
+conda_install() (
+  name=$1
+  shift
+  conda_has "$name" && exit 0
+  have micromamba || exit 1
+  umask 022
+  mkdir -p "$servers" || exit 1
+  exec 9>"$servers/$name.lock"
+  if have flock; then flock 9; fi
+  conda_has "$name" && exit 0
+  echo "Installing $* from conda-forge into $servers/$name" >&2
+  touch "$servers/$name.unfinished" &&
+    rm -rf "${servers:?}/$name" &&
+    micromamba create --yes --quiet --prefix "$servers/$name" --override-channels --channel conda-forge "$@" >&2 &&
+    rm "$servers/$name.unfinished"
+)
+
+# apt_install PACKAGE...
+apt_install() {
+  local as_root=(env DEBIAN_FRONTEND=noninteractive)
+  have apt-get || return 1
+  if ((EUID != 0)); then
+    have sudo || return 1
+    as_root=(sudo "${as_root[@]}")
+  fi
+  echo "Installing $* with apt" >&2
+  "${as_root[@]}" apt-get update -qq >&2 &&
+    "${as_root[@]}" apt-get install -y -qq --no-install-recommends "$@" >&2
+}
+
+# Prints the bin folder of an installed PostgreSQL 14 or later that has pgbench, which the tests run.
+installed_postgres() {
+  local folder
+  for folder in /usr/lib/postgresql/*/bin /usr/pgsql-*/bin {/opt/homebrew,/usr/local}/opt/postgresql*/bin \
+    "$(dirname "$(command -v initdb)")"; do
+    if [[ -x $folder/initdb && -x $folder/pgbench && $("$folder/postgres" --version) =~ \)\ ([0-9]+) ]] &&
+      ((BASH_REMATCH[1] >= 14)); then
+      echo "$folder"
+      return
+    fi
+  done
+  return 1
+}
+
+need_postgres() {
+  if [[ -n ${PG_BIN:-} ]]; then
+    [[ $PG_BIN == /* ]] || PG_BIN=$PWD/$PG_BIN
+    if [[ ! -x $PG_BIN/initdb ]]; then
+      printf '%s\n' "PG_BIN is $PG_BIN, which has no initdb." "Fix: name a PostgreSQL bin folder, or unset PG_BIN." >&2
+      return 1
+    fi
+  elif conda_install pg18 postgresql=18; then
+    PG_BIN=$servers/pg18/bin
+  elif ! PG_BIN=$(installed_postgres || { apt_install postgresql && installed_postgres; }); then
+    printf '%s\n' "No PostgreSQL 14 or later was found, and neither micromamba nor apt could install one." \
+      "Fix: install PostgreSQL, and set PG_BIN to its bin folder." >&2
+    return 1
+  fi
+  export PG_BIN
+  echo "Using $("$PG_BIN/postgres" --version) in $PG_BIN" >&2
+}
