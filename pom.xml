@@ -18,6 +18,7 @@
 
   <modules>
     <module>cdc-core</module>
+    <module>cdc-postgres</module>
     <module>cdc-testkit</module>
   </modules>
 

@@ -83,8 +83,7 @@ final class Startup {
             if (selected.contains(table)) {
                 continue;
             } else if (inspection.selection().selects(table)) {
-                throw new TailraceException("Table " + table + " was captured, and is now dropped or renamed."
-                        + "\nFix: bring it back, or go on without it: excludeTables(...) or --exclude-table.");
+                throw Advice.tableGone(table);
             }
             LOG.warn("{} is no longer selected. Selecting it again will read it from the start.", table);
             kept.remove(table);

@@ -1,0 +1,94 @@
+package dev.tailrace.postgres;
+
+import dev.tailrace.PipelineListener;
+import dev.tailrace.Source;
+import dev.tailrace.SourceBuilder;
+import dev.tailrace.internal.selection.NameRules;
+import dev.tailrace.internal.source.Connector;
+import dev.tailrace.postgres.internal.PostgresConnector;
+import dev.tailrace.postgres.internal.connection.Connections;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Captures tables of PostgreSQL 14 or later through logical replication, with no extension. */
+public final class PostgresSource implements Source {
+    private final PostgresConnector connector;
+
+    private PostgresSource(PostgresConnector connector) {
+        this.connector = connector;
+    }
+
+    /** Begins a source. TLS and other connection options go in the JDBC URL. */
+    public static Builder builder(String url) {
+        return new Builder(url);
+    }
+
+    @Override
+    public Connector connector() {
+        return connector;
+    }
+
+    @Override
+    public String toString() {
+        return "PostgresSource[" + connector.options().url() + "]";
+    }
+
+    /** The options of a PostgreSQL source. */
+    public static final class Builder extends SourceBuilder<Builder> {
+        private static final Pattern SLOT_NAME = Pattern.compile("[a-z0-9_]{1,63}");
+
+        private @Nullable String slot;
+        private @Nullable String publication;
+        private boolean ephemeral;
+
+        private Builder(String url) {
+            super(url, new NameRules("\"", true));
+            Connections.checkUrl(options().url());
+        }
+
+        /** Uses a {@code pgoutput} slot that an administrator made, and never drops it. Needs {@link #publication}. */
+        public Builder slot(String name) {
+            if (!SLOT_NAME.matcher(name).matches()) {
+                throw new IllegalArgumentException(
+                        "'" + name + "' is no slot name. One has up to 63 lower-case letters, digits and underscores.");
+            }
+            this.slot = name;
+            return this;
+        }
+
+        /** Uses the publication of exactly this name, which an administrator made, and never alters or drops it. */
+        public Builder publication(String name) {
+            if (name.isEmpty()) {
+                throw new IllegalArgumentException("The publication's name is empty.");
+            }
+            this.publication = name;
+            return this;
+        }
+
+        /**
+         * Follows changes from now on, through a temporary slot, with no snapshot and no checkpoint. Many instances of a
+         * service can do so under one pipeline name. Each reconnect is a gap, which {@link PipelineListener#onGap()}
+         * reports.
+         */
+        public Builder ephemeral() {
+            this.ephemeral = true;
+            return this;
+        }
+
+        public PostgresSource build() {
+            if (slot != null && ephemeral) {
+                throw new IllegalArgumentException(
+                        "An ephemeral source makes its own temporary slot. Remove slot(...).");
+            } else if (slot != null && publication == null) {
+                throw new IllegalArgumentException("Slot " + slot + " needs a publication that is older than it."
+                        + " Name that too, with publication(...) or --publication.");
+            }
+            return new PostgresSource(new PostgresConnector(options(), slot, publication, ephemeral));
+        }
+
+        @Override
+        protected Builder self() {
+            return this;
+        }
+    }
+}

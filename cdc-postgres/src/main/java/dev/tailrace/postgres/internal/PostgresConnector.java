@@ -1,0 +1,32 @@
+package dev.tailrace.postgres.internal;
+
+import dev.tailrace.internal.checkpoint.PipelineState;
+import dev.tailrace.internal.source.Connector;
+import dev.tailrace.internal.source.SourceOptions;
+import dev.tailrace.internal.source.SourceSession;
+import dev.tailrace.postgres.internal.connection.Connections;
+import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A configured PostgreSQL source.
+ *
+ * @param slot an administrator's slot; null to make our own
+ * @param publication an administrator's publication; null to make our own
+ */
+public record PostgresConnector(
+        SourceOptions options,
+        @Nullable String slot,
+        @Nullable String publication,
+        boolean isEphemeral) implements Connector {
+    @Override
+    public SourceSession connect(PipelineState state) throws SQLException {
+        Connections connections = new Connections(options, state.pipelineName());
+        try {
+            return new PostgresSession(this, state, connections);
+        } catch (SQLException | RuntimeException e) {
+            connections.close();
+            throw e;
+        }
+    }
+}

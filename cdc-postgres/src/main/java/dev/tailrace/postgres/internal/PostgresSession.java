@@ -1,0 +1,266 @@
+package dev.tailrace.postgres.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tailrace.Finding;
+import dev.tailrace.Position;
+import dev.tailrace.PreflightException;
+import dev.tailrace.ResumePoint;
+import dev.tailrace.RetryableException;
+import dev.tailrace.TableId;
+import dev.tailrace.internal.checkpoint.PipelineState;
+import dev.tailrace.internal.checkpoint.TableState;
+import dev.tailrace.internal.jdbc.Sql;
+import dev.tailrace.internal.selection.TableSelection;
+import dev.tailrace.internal.source.Inspection;
+import dev.tailrace.internal.source.LogLostException;
+import dev.tailrace.internal.source.LogReader;
+import dev.tailrace.internal.source.Snapshot;
+import dev.tailrace.internal.source.SourceSession;
+import dev.tailrace.internal.source.TableDrift;
+import dev.tailrace.postgres.internal.catalog.Catalog;
+import dev.tailrace.postgres.internal.catalog.CatalogWatch;
+import dev.tailrace.postgres.internal.catalog.PgTable;
+import dev.tailrace.postgres.internal.catalog.TableNotes;
+import dev.tailrace.postgres.internal.connection.Connections;
+import dev.tailrace.postgres.internal.connection.PgText;
+import dev.tailrace.postgres.internal.connection.Server;
+import dev.tailrace.postgres.internal.pgoutput.GeneratedValues;
+import dev.tailrace.postgres.internal.pgoutput.PostgresLogReader;
+import dev.tailrace.postgres.internal.pgoutput.RelationBinder;
+import dev.tailrace.postgres.internal.preflight.PublicationChecks;
+import dev.tailrace.postgres.internal.preflight.ServerChecks;
+import dev.tailrace.postgres.internal.preflight.TableChecks;
+import dev.tailrace.postgres.internal.replication.ExportedView;
+import dev.tailrace.postgres.internal.replication.OwnNames;
+import dev.tailrace.postgres.internal.replication.Publication;
+import dev.tailrace.postgres.internal.replication.Removal;
+import dev.tailrace.postgres.internal.replication.ReplicationLink;
+import dev.tailrace.postgres.internal.replication.Slot;
+import dev.tailrace.postgres.internal.replication.Timeline;
+import dev.tailrace.postgres.internal.snapshot.PostgresSnapshot;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One pipeline's use of one PostgreSQL database, from preflight to close. */
+final class PostgresSession implements SourceSession {
+    private static final String TIMELINE = "timeline";
+    private static final String PUBLICATION = "publication";
+
+    private final PostgresConnector config;
+    private final PipelineState state;
+    private final Connections connections;
+    private final Connection control;
+    private final Server server;
+    private final TableSelection selection;
+    private final Catalog catalog;
+    private final Slot slot;
+
+    private Publication publication;
+    private List<PgTable> selected = List.of();
+    private int epoch;
+    private long publicationOid;
+    /** The view that came with the start, for the first snapshot. */
+    private @Nullable ExportedView firstView;
+    /** In ephemeral mode, the connection that the temporary slot lives and dies with. */
+    private @Nullable Connection slotHolder;
+
+    PostgresSession(PostgresConnector config, PipelineState state, Connections connections) throws SQLException {
+        this.config = config;
+        this.state = state;
+        this.connections = connections;
+        this.control = connections.unpinned();
+        this.server = Server.read(control);
+        if (!server.pooled()) { // a pooler would pass the settings on to its other clients
+            Connections.pin(control);
+        }
+        this.selection = config.options().selection().in(server.defaultSchema());
+        this.catalog = new Catalog(control, selection);
+        String ownName = OwnNames.of(state.pipelineName(), state.pipelineId());
+        this.slot = new Slot(
+                control,
+                connections,
+                config.isEphemeral() ? OwnNames.temporary() : Objects.requireNonNullElse(config.slot(), ownName),
+                config.slot() == null);
+        this.publication = publicationNamed(ownName);
+    }
+
+    private Publication publicationNamed(String ownName) {
+        return new Publication(
+                control,
+                server,
+                Objects.requireNonNullElse(config.publication(), ownName),
+                config.publication() == null);
+    }
+
+    @Override
+    public Inspection inspect() throws SQLException {
+        List<Finding> findings = new ArrayList<>();
+        if (server.majorVersion() < ServerChecks.OLDEST_VERSION) {
+            return new Inspection(selection, List.of(), List.of(ServerChecks.tooOld(server)));
+        }
+        List<TableId> ids = catalog.resolveSelection(findings);
+        if (config.isEphemeral()) {
+            publication = publicationNamed(OwnNames.shared(state.pipelineName(), ids));
+        }
+        selected = List.copyOf(catalog.load(ids).values());
+        boolean snapshotDue = ids.stream().anyMatch(state::isSnapshotPending)
+                || !state.requested().isEmpty();
+        Optional<Publication.Definition> published = publication.read();
+
+        findings.addAll(0, new ServerChecks(control, server).run(slot, snapshotDue));
+        findings.addAll(PublicationChecks.run(control, server, publication, published, selected));
+        boolean storedArePublished =
+                published.map(Publication.Definition::generatedColumns).orElse(server.majorVersion() >= 18);
+        findings.addAll(new TableChecks(server, selection, storedArePublished).beforeStart(selected));
+        catalog.checkExclusions(selected, findings);
+        return new Inspection(
+                selection,
+                selected.stream()
+                        .map(table -> TableNotes.describe(table, published))
+                        .toList(),
+                findings);
+    }
+
+    @Override
+    public String identity() {
+        return server.identity();
+    }
+
+    @Override
+    public void awaitSoleUse() throws SQLException {
+        slot.awaitInactive();
+    }
+
+    @Override
+    public ResumePoint start(int newEpoch) throws SQLException {
+        epoch = newEpoch;
+        publicationOid = publication.publish(selected);
+        Connection replication = connections.replication();
+        int timeline = Timeline.current(replication).id();
+        long lsn;
+        if (config.isEphemeral()) {
+            lsn = slot.createTemporary(replication);
+            slotHolder = replication;
+        } else {
+            ExportedView view = slot.createOrReuse(replication);
+            connections.finish(replication);
+            firstView = view;
+            lsn = view.lsn();
+        }
+        return point(lsn, timeline);
+    }
+
+    @Override
+    public ResumePoint resume(ResumePoint saved) throws SQLException {
+        epoch = saved.position().epoch();
+        long lsn = saved.position().coordinate(0);
+        slot.checkHolds(lsn);
+        if (!publication
+                .read()
+                .map(found -> Long.toString(found.oid()))
+                .equals(Optional.ofNullable(saved.data().get(PUBLICATION)))) {
+            throw new LogLostException("Publication " + publication.name() + " was dropped or replaced since the"
+                    + " checkpoint, so the log lacks the changes in between.");
+        }
+        Connection replication = connections.replication();
+        Timeline timeline = Timeline.current(replication);
+        timeline.checkContains(
+                replication, Integer.parseInt(requireNonNull(saved.data().get(TIMELINE))), lsn);
+        connections.finish(replication);
+        publicationOid = publication.publish(selected);
+        return point(lsn, timeline.id());
+    }
+
+    private ResumePoint point(long lsn, int timeline) {
+        return new ResumePoint(
+                Position.of(epoch, lsn),
+                Map.of(TIMELINE, Integer.toString(timeline), PUBLICATION, Long.toString(publicationOid)));
+    }
+
+    @Override
+    public Position head() throws SQLException {
+        // Only flushed log is decoded, and an asynchronous commit may not be. Committing a message flushes all before
+        // it.
+        boolean mayEmit = !server.standby() && Sql.one(control, """
+                SELECT bool_and(has_function_privilege(oid, 'EXECUTE')) FROM pg_proc WHERE proname = 'pg_logical_emit_message'
+                """, row -> row.getBoolean(1));
+        String lsn = server.standby()
+                ? "pg_last_wal_replay_lsn()"
+                : mayEmit ? "pg_logical_emit_message(true, 'tailrace', '')" : "pg_current_wal_flush_lsn()";
+        return Position.of(epoch, PgText.lsn(Sql.one(control, "SELECT " + lsn, row -> row.getString(1))));
+    }
+
+    @Override
+    public List<TableDrift> watch(Map<TableId, TableState> tables) throws SQLException {
+        if (tables.isEmpty()) {
+            return List.of();
+        }
+        Optional<Publication.Definition> published = publication.read();
+        if (published.isEmpty() || published.get().oid() != publicationOid) {
+            throw new RetryableException("Publication " + publication.name() + " was dropped.");
+        }
+        Map<TableId, PgTable> now =
+                catalog.load(selected.stream().map(PgTable::id).toList());
+        List<Finding> findings = new ArrayList<>(
+                new TableChecks(server, selection, published.get().generatedColumns()).whileRunning(now.values()));
+        findings.addAll(PublicationChecks.ofDefinition(publication, published.get(), now.values()));
+        catalog.checkExclusions(now.values(), findings);
+        if (!findings.isEmpty()) {
+            throw new PreflightException(findings);
+        }
+        return new CatalogWatch(control, published.get(), config.isEphemeral()).compare(tables, now);
+    }
+
+    @Override
+    public Snapshot openSnapshot(List<TableId> tables) throws SQLException {
+        ExportedView view = firstView != null ? firstView : slot.exportView();
+        firstView = null;
+        return new PostgresSnapshot(
+                view, Position.of(epoch, view.lsn()), tables, connections, catalog, publication.read());
+    }
+
+    @Override
+    public LogReader openLog(ResumePoint from, Map<TableId, TableState> tables) throws SQLException, IOException {
+        Connection replication = slotHolder;
+        slotHolder = null;
+        if (replication == null) {
+            slot.awaitInactive();
+            replication = connections.replication();
+        }
+        ReplicationLink link = new ReplicationLink(
+                connections,
+                replication,
+                slot.name(),
+                publication.name(),
+                from.position().coordinate(0));
+        if (!config.isEphemeral()) {
+            // The server silently starts at the slot's position if that is ahead. Only now can nobody else move it.
+            slot.checkStillHolds(from.position().coordinate(0), link);
+        }
+        return new PostgresLogReader(
+                link, new RelationBinder(catalog, selected, tables), new GeneratedValues(control), from, slot);
+    }
+
+    @Override
+    public List<String> drop() throws SQLException {
+        return new Removal(control, server, state).run(slot, publication, config.isEphemeral());
+    }
+
+    @Override
+    public void abort() {
+        connections.abort();
+    }
+
+    @Override
+    public void close() {
+        connections.close();
+    }
+}

@@ -1,0 +1,32 @@
+package dev.tailrace.postgres.internal.catalog;
+
+import dev.tailrace.TableId;
+import java.util.List;
+
+/**
+ * A table or one of its partitions in the catalog.
+ *
+ * @param kind {@code relkind}
+ * @param identity {@code relreplident}
+ * @param file changes when the rows are rewritten or truncated
+ * @param attachedBy the transaction that made it a partition; empty if it is none
+ * @param identityKey the columns of the index that the log identifies rows by; empty if there is none
+ * @param primaryKey empty if there is none or it is deferrable
+ */
+public record PgRelation(
+        long oid,
+        TableId name,
+        char kind,
+        boolean logged,
+        char identity,
+        long file,
+        String attachedBy,
+        long estimatedRows,
+        List<String> identityKey,
+        List<String> primaryKey,
+        boolean deferrableKey) {
+
+    public boolean hasFullIdentity() {
+        return identity == 'f';
+    }
+}

@@ -1,0 +1,80 @@
+package dev.tailrace.postgres.internal.catalog;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tailrace.TableId;
+import dev.tailrace.TableSchema;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * A selected table in the catalog.
+ *
+ * @param leaves the relations that hold its rows: itself, or its partitions at any depth
+ */
+public record PgTable(
+        PgRelation root, List<PgRelation> leaves, List<PgColumn> columns, Access access, TableSchema schema) {
+    /** What our role may do with the table. */
+    public record Access(boolean owner, boolean schemaUsage, boolean rowSecurity) {}
+
+    static PgTable of(PgRelation root, List<PgRelation> leaves, List<PgColumn> columns, Access access) {
+        List<PgColumn> captured = columns.stream().filter(PgColumn::captured).toList();
+        List<String> key = keyOf(root);
+        return new PgTable(
+                root,
+                leaves,
+                columns,
+                access,
+                TableSchema.of(
+                        "postgresql",
+                        root.name(),
+                        captured.stream().map(PgColumn::column).toList(),
+                        captured.stream()
+                                .map(PgColumn::name)
+                                .filter(key::contains)
+                                .toList()));
+    }
+
+    /** The log identifies rows by the replica identity, so that is the key. Under FULL, the primary key is. */
+    private static List<String> keyOf(PgRelation root) {
+        return root.identityKey().isEmpty() ? root.primaryKey() : root.identityKey();
+    }
+
+    /** With excluded columns too, unlike the schema's. */
+    public List<String> key() {
+        return keyOf(root);
+    }
+
+    public long oid() {
+        return root.oid();
+    }
+
+    public TableId id() {
+        return root.name();
+    }
+
+    public boolean isPartitioned() {
+        return root.kind() == 'p';
+    }
+
+    public List<PgColumn> capturedColumns() {
+        return columns.stream().filter(PgColumn::captured).toList();
+    }
+
+    public List<PgColumn> inputsOf(PgColumn generated) {
+        Set<Integer> inputs = requireNonNull(generated.generation()).inputs();
+        return columns.stream()
+                .filter(column -> inputs.contains(column.number()))
+                .toList();
+    }
+
+    /** Whether we can safely run a generated column's expression over the text of its inputs. */
+    public boolean canCompute(PgColumn generated) {
+        PgColumn.Generation generation = requireNonNull(generated.generation());
+        List<PgColumn> inputs = inputsOf(generated);
+        return generation.trusted()
+                && inputs.size() == generation.inputs().size() // not so if it uses a system column
+                && generated.type().runsNoUserCode()
+                && inputs.stream().allMatch(input -> input.type().runsNoUserCode());
+    }
+}

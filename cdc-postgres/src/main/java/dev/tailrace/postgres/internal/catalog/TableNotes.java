@@ -1,0 +1,88 @@
+package dev.tailrace.postgres.internal.catalog;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.tailrace.internal.source.SourceTable;
+import dev.tailrace.postgres.internal.replication.Publication;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** What a checkpoint remembers of a table's catalog entries, to notice changes that the log does not show. */
+public final class TableNotes {
+    static final String OID = "oid";
+    static final String MEMBERSHIP = "membership";
+    static final String COLUMN_NUMBERS = "columnNumbers";
+    static final String COLUMN_VERSIONS = "columnVersions";
+    static final String TYPE_PARTS = "typeParts";
+    private static final String LEAVES = "leaves";
+
+    /** Where one leaf's rows are, and since when it is a partition. */
+    public record Leaf(long file, String attachedBy) {}
+
+    private TableNotes() {}
+
+    public static SourceTable describe(PgTable table, Optional<Publication.Definition> publication) {
+        Map<String, String> notes = new HashMap<>();
+        notes.put(OID, Long.toString(table.oid()));
+        // Unknown until the publication exists.
+        publication.filter(found -> found.publishes(table)).ifPresent(found -> {
+            Publication.Member member = found.members().get(table.oid());
+            notes.put(MEMBERSHIP, member == null ? "all" : Long.toString(member.oid()));
+        });
+        List<PgColumn> columns = table.capturedColumns();
+        notes.put(
+                COLUMN_NUMBERS,
+                columns.stream()
+                        .map(column -> Integer.toString(column.number()))
+                        .collect(joining(",")));
+        notes.put(COLUMN_VERSIONS, columns.stream().map(PgColumn::version).collect(joining(",")));
+        notes.put(
+                TYPE_PARTS,
+                columns.stream()
+                        .flatMap(column -> column.type().parts().stream())
+                        .distinct()
+                        .sorted()
+                        .collect(joining(",")));
+        notes.put(
+                LEAVES,
+                table.leaves().stream()
+                        .map(leaf -> leaf.oid() + ":" + leaf.file() + ":" + leaf.attachedBy())
+                        .collect(joining(",")));
+        return new SourceTable(
+                table.schema(),
+                notes,
+                table.leaves().stream().mapToLong(PgRelation::estimatedRows).sum());
+    }
+
+    /** By OID. */
+    public static Map<Long, Leaf> leaves(Map<String, String> notes) {
+        return items(notes, LEAVES).stream()
+                .map(leaf -> leaf.split(":", -1))
+                .collect(Collectors.toMap(
+                        parts -> Long.parseLong(parts[0]), parts -> new Leaf(Long.parseLong(parts[1]), parts[2])));
+    }
+
+    /** Whether a view that saw the table as {@code was} can still read it now. New partitions do no harm. */
+    public static boolean isStillReadable(SourceTable was, SourceTable now) {
+        return was.schema().equals(now.schema())
+                && same(was.notes(), now.notes(), OID)
+                && same(was.notes(), now.notes(), COLUMN_NUMBERS)
+                && leaves(now.notes())
+                        .entrySet()
+                        .containsAll(leaves(was.notes()).entrySet());
+    }
+
+    static boolean same(Map<String, String> was, Map<String, String> now, String note) {
+        return Objects.equals(was.get(note), now.get(note));
+    }
+
+    static Set<String> items(Map<String, String> notes, String note) {
+        String list = notes.getOrDefault(note, "");
+        return list.isEmpty() ? Set.of() : Set.copyOf(List.of(list.split(",", -1)));
+    }
+}

@@ -1,0 +1,128 @@
+package dev.tailrace.postgres.internal.pgoutput;
+
+import dev.tailrace.ResumePoint;
+import dev.tailrace.RetryableException;
+import dev.tailrace.TailraceException;
+import dev.tailrace.internal.jdbc.Failures;
+import dev.tailrace.internal.source.Advice;
+import dev.tailrace.internal.source.LogEvents;
+import dev.tailrace.internal.source.LogReader;
+import dev.tailrace.postgres.internal.replication.ReplicationLink;
+import dev.tailrace.postgres.internal.replication.Slot;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.sql.SQLException;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a slot: unwraps the replication protocol, follows keepalives, and confirms what is durable. */
+public final class PostgresLogReader implements LogReader {
+    private static final long STATUS_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
+    private static final long FAREWELL_NANOS = TimeUnit.MILLISECONDS.toNanos(300);
+    private static final int XLOG_HEADER_BYTES = 24;
+
+    private final ReplicationLink link;
+    private final PgOutputDecoder decoder;
+    private final ResumePoint from;
+    private final Slot slot;
+
+    private long durable;
+    private long confirmed;
+    private long statusNanos = System.nanoTime() - STATUS_NANOS;
+    private long silentMillis;
+
+    public PostgresLogReader(
+            ReplicationLink link, RelationBinder binder, GeneratedValues generated, ResumePoint from, Slot slot) {
+        this.link = link;
+        this.decoder = new PgOutputDecoder(binder, generated, from.position());
+        this.from = from;
+        this.slot = slot;
+    }
+
+    @Override
+    public boolean read(LogEvents events, int waitMillis) throws SQLException, IOException {
+        ByteBuffer message = receive(waitMillis);
+        if (message == null) {
+            silentMillis += waitMillis;
+            if (silentMillis > link.timeoutMillis()) {
+                throw new RetryableException("The source sent nothing for " + link.timeoutMillis() / 1000 + " s.");
+            }
+            return false;
+        }
+        silentMillis = 0;
+        byte type = message.get();
+        if (type == 'w') {
+            decoder.decode(message.position(1 + XLOG_HEADER_BYTES), events);
+        } else if (type == 'k') {
+            decoder.passed(message.getLong(), events);
+            message.getLong();
+            if (message.get() != 0) {
+                sendStatus(false);
+            }
+        } else {
+            throw new TailraceException("The server sent a replication message of the unknown type " + type + ".");
+        }
+        return true;
+    }
+
+    private @Nullable ByteBuffer receive(int waitMillis) throws IOException {
+        try {
+            return link.next(waitMillis);
+        } catch (SQLException e) {
+            // The next connect looks at slot and publication, and says what is lost if anything is.
+            if (Failures.isPassing(e) || "55000".equals(e.getSQLState())) {
+                throw new RetryableException("Reading slot " + slot.name() + " failed: " + e.getMessage(), e);
+            }
+            throw new TailraceException(
+                    "The server cannot decode its log for slot " + slot.name() + ": " + e.getMessage()
+                            + "\nFix: remove the cause. If it lies in the log itself, as a missing publication or a byte that"
+                            + " is not valid text does, give up that log with SELECT pg_drop_replication_slot('"
+                            + slot.name()
+                            + "'); and " + Advice.RESNAPSHOT_ALL,
+                    e);
+        }
+    }
+
+    @Override
+    public ResumePoint resumePoint() {
+        return new ResumePoint(decoder.reached(), from.data());
+    }
+
+    @Override
+    public void keepAlive(@Nullable ResumePoint saved) throws SQLException {
+        if (saved != null && saved.position().epoch() == from.position().epoch()) {
+            durable = saved.position().coordinate(0);
+        }
+        if (durable != confirmed || System.nanoTime() - statusNanos >= STATUS_NANOS) {
+            sendStatus(silentMillis >= link.timeoutMillis() / 4);
+        }
+    }
+
+    private void sendStatus(boolean wantReply) throws SQLException {
+        link.sendStatus(decoder.reached().coordinate(0), durable, wantReply);
+        confirmed = durable;
+        statusNanos = System.nanoTime();
+    }
+
+    @Override
+    public void close() {
+        Failures.closeQuietly(this::awaitLastConfirmation);
+        link.close();
+    }
+
+    /** Cutting the connection can discard a status that the server has not read yet. */
+    private void awaitLastConfirmation() throws SQLException, IOException {
+        sendStatus(true);
+        long deadline = System.nanoTime() + FAREWELL_NANOS;
+        while (deadline - System.nanoTime() > 0) {
+            ByteBuffer message = link.next(20);
+            if (message != null
+                    && message.get() == 'k'
+                    && slot.status()
+                            .map(status -> status.confirmed() >= durable)
+                            .orElse(true)) {
+                return;
+            }
+        }
+    }
+}

@@ -1,0 +1,176 @@
+package dev.tailrace.postgres.internal.pgoutput;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tailrace.Column;
+import dev.tailrace.TableId;
+import dev.tailrace.TableSchema;
+import dev.tailrace.internal.checkpoint.TableState;
+import dev.tailrace.internal.selection.SqlNames;
+import dev.tailrace.postgres.internal.catalog.Catalog;
+import dev.tailrace.postgres.internal.catalog.PgColumn;
+import dev.tailrace.postgres.internal.catalog.PgTable;
+import dev.tailrace.postgres.internal.catalog.TableNotes;
+import dev.tailrace.postgres.internal.types.PgType;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Maps announced relations, partitions among them, to captured tables in the shape they had at that point of the log. */
+public final class RelationBinder implements Relations {
+    private static final Logger LOG = LoggerFactory.getLogger(RelationBinder.class);
+
+    private final Catalog catalog;
+    private final List<TableId> selected;
+    private final Map<TableId, TableState> followed;
+    private final Map<Long, TableId> owners = new HashMap<>();
+    private final Map<TableId, Set<Long>> leaves = new HashMap<>();
+    private final Set<Long> strangers = new HashSet<>();
+    private Map<TableId, PgTable> now = Map.of();
+
+    public RelationBinder(Catalog catalog, List<PgTable> selected, Map<TableId, TableState> followed)
+            throws SQLException {
+        this.catalog = catalog;
+        this.selected = selected.stream().map(PgTable::id).toList();
+        this.followed = followed;
+        followed.forEach(
+                (id, state) -> TableNotes.leaves(state.notes()).keySet().forEach(oid -> own(id, oid)));
+        reload();
+    }
+
+    private void own(TableId table, long oid) {
+        owners.putIfAbsent(oid, table);
+        leaves.computeIfAbsent(table, unused -> new HashSet<>()).add(oid);
+    }
+
+    private void reload() throws SQLException {
+        now = catalog.load(selected);
+        now.values().forEach(table -> table.leaves().forEach(leaf -> own(table.id(), leaf.oid())));
+    }
+
+    @Override
+    public Optional<Relation> bind(RelationMessage message) throws SQLException {
+        if (!owners.containsKey(message.oid()) && !strangers.contains(message.oid())) {
+            lookUp(message);
+        }
+        TableId table = owners.get(message.oid());
+        TableState state = table == null ? null : followed.get(table);
+        if (table == null || state == null) {
+            return Optional.empty();
+        }
+        TableSchema schema = shape(message, state.schema());
+        if (!schema.equals(state.schema())) {
+            reload();
+            // A renamed column must not slip past its exclusion as an added one.
+            catalog.requireExclusionsMatch(now.values());
+            schema = shape(message, state.schema());
+        }
+        List<Relation.Slot> slots = new ArrayList<>();
+        for (RelationMessage.Attribute column : message.columns()) {
+            slots.add(new Relation.Slot(
+                    schema.indexOf(column.name()), typeOf(column).parser(), column.inIdentity()));
+        }
+        List<GeneratedValues.Formula> formulas = new ArrayList<>();
+        for (PgColumn column : unlogged(message, table)) {
+            if (schema.indexOf(column.name()) >= 0) {
+                formulas.add(formula(requireNonNull(now.get(table)), column, message, schema));
+            }
+        }
+        return Optional.of(new Relation(schema, slots, formulas, requireNonNull(leaves.get(table))));
+    }
+
+    /** It may be a partition that is newer than our look at the catalog. */
+    private void lookUp(RelationMessage message) throws SQLException {
+        if (now.values().stream().anyMatch(PgTable::isPartitioned)) {
+            reload();
+            if (!owners.containsKey(message.oid()) && !catalog.exists(message.oid())) {
+                LOG.warn(
+                        "Changes of {} are passed over: it is dropped, and was never seen in a captured table.",
+                        message.name());
+            }
+        }
+        strangers.add(message.oid());
+    }
+
+    /** The known schema if the message fits it, else the present one if it fits that, else the message's own. */
+    private TableSchema shape(RelationMessage message, TableSchema known) throws SQLException {
+        TableId table = known.table();
+        PgTable present = now.get(table);
+        List<Column> logged = new ArrayList<>();
+        List<String> identity = new ArrayList<>();
+        for (RelationMessage.Attribute column : message.columns()) {
+            if (!catalog.excludes(table, column.name())) {
+                logged.add(Column.of(column.name(), typeOf(column).type()));
+                if (column.inIdentity()) {
+                    identity.add(column.name());
+                }
+            }
+        }
+        List<Column> computed =
+                unlogged(message, table).stream().map(PgColumn::column).toList();
+        List<TableSchema> candidates = present == null ? List.of(known) : List.of(known, present.schema());
+        for (TableSchema candidate : candidates) {
+            List<Column> expected = new ArrayList<>(candidate.columns());
+            expected.removeAll(computed);
+            // A partition may order its columns unlike its parent. FULL flags every column, and so names no key.
+            boolean sameColumns = present != null && present.isPartitioned()
+                    ? Set.copyOf(expected).equals(Set.copyOf(logged))
+                    : expected.equals(logged);
+            if (sameColumns && (message.fullIdentity() || Set.copyOf(identity).equals(Set.copyOf(candidate.key())))) {
+                return candidate;
+            }
+        }
+        for (Column column : computed) {
+            if (known.indexOf(column.name()) >= 0) {
+                logged.add(Math.min(known.indexOf(column.name()), logged.size()), column);
+            }
+        }
+        List<String> key = !message.fullIdentity()
+                ? identity
+                : candidates.stream()
+                        .map(TableSchema::key)
+                        .filter(identity::containsAll)
+                        .findFirst()
+                        .orElse(List.of());
+        return TableSchema.of(known.engine(), table, logged, key);
+    }
+
+    /** The captured generated columns that the message lacks and whose inputs it has. */
+    private List<PgColumn> unlogged(RelationMessage message, TableId id) {
+        PgTable table = now.get(id);
+        return table == null
+                ? List.of()
+                : table.capturedColumns().stream()
+                        .filter(column -> column.generation() != null && message.indexOf(column.name()) < 0)
+                        .filter(column -> table.canCompute(column))
+                        .filter(column ->
+                                table.inputsOf(column).stream().allMatch(input -> message.indexOf(input.name()) >= 0))
+                        .toList();
+    }
+
+    private GeneratedValues.Formula formula(PgTable table, PgColumn column, RelationMessage message, TableSchema schema)
+            throws SQLException {
+        List<PgColumn> inputs = table.inputsOf(column);
+        return new GeneratedValues.Formula(
+                schema.indexOf(column.name()),
+                column.type().parser(),
+                inputs.stream().map(input -> message.indexOf(input.name())).toList(),
+                "(" + catalog.expression(table, column) + ")::" + column.type().baseName(),
+                inputs.stream().map(input -> SqlNames.quote(input.name())).toList(),
+                inputs.stream()
+                        .map(input -> "::" + input.type().baseName()
+                                + (input.collation() == null ? "" : " COLLATE " + input.collation()))
+                        .toList());
+    }
+
+    private PgType typeOf(RelationMessage.Attribute column) throws SQLException {
+        return catalog.type(column.typeOid(), column.typeModifier());
+    }
+}

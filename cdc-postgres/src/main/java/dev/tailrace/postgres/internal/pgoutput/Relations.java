@@ -1,0 +1,11 @@
+package dev.tailrace.postgres.internal.pgoutput;
+
+import java.sql.SQLException;
+import java.util.Optional;
+
+/** Says which captured table an announced relation belongs to. */
+@FunctionalInterface
+interface Relations {
+    /** Empty if the relation is not captured. */
+    Optional<Relation> bind(RelationMessage message) throws SQLException;
+}

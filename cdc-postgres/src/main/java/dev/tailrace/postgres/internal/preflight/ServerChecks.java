@@ -1,0 +1,125 @@
+package dev.tailrace.postgres.internal.preflight;
+
+import dev.tailrace.Finding;
+import dev.tailrace.internal.jdbc.Sql;
+import dev.tailrace.internal.selection.SqlNames;
+import dev.tailrace.postgres.internal.connection.Server;
+import dev.tailrace.postgres.internal.replication.Slot;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** The prerequisites of the server, the role and the slot. */
+public final class ServerChecks {
+    public static final int OLDEST_VERSION = 14;
+
+    private static final String QUERY = """
+            SELECT current_setting('wal_level'), current_setting('max_replication_slots')::int, current_setting('max_wal_senders')::int,
+                   (SELECT count(*) FROM pg_replication_slots), (SELECT count(*) FROM pg_stat_replication),
+                   (SELECT rolsuper OR rolreplication FROM pg_roles WHERE rolname = session_user)
+                     OR EXISTS (SELECT FROM pg_roles WHERE rolname = 'rds_replication' AND pg_has_role(oid, 'MEMBER'))
+            """;
+
+    private record Facts(String walLevel, int maxSlots, int maxSenders, int slots, int senders, boolean mayReplicate) {}
+
+    private final Connection control;
+    private final Server server;
+    private final List<Finding> findings = new ArrayList<>();
+
+    public ServerChecks(Connection control, Server server) {
+        this.control = control;
+        this.server = server;
+    }
+
+    public static Finding tooOld(Server server) {
+        return Finding.of(
+                "The server is PostgreSQL " + server.majorVersion() + ".",
+                "upgrade it to " + OLDEST_VERSION + " or later.");
+    }
+
+    /** A snapshot briefly needs a second slot once the pipeline has its own. */
+    public List<Finding> run(Slot slot, boolean snapshotDue) throws SQLException {
+        Facts facts = Sql.one(
+                control,
+                QUERY,
+                row -> new Facts(
+                        row.getString(1),
+                        row.getInt(2),
+                        row.getInt(3),
+                        row.getInt(4),
+                        row.getInt(5),
+                        row.getBoolean(6)));
+        Optional<Slot.Status> status = slot.status();
+        if (server.pooled()) {
+            add(
+                    "The URL leads to a connection pooler or proxy, such as PgBouncer. Replication and snapshots need"
+                            + " sessions of their own.",
+                    "use the server's own host and port in the source's URL.");
+        }
+        if (!facts.walLevel().equals("logical")) {
+            add(
+                    "wal_level is " + facts.walLevel() + ", so the log lacks what capture needs.",
+                    "ALTER SYSTEM SET wal_level = logical; and restart the server. On RDS and Aurora, set"
+                            + " rds.logical_replication = 1 in the parameter group and reboot. On Cloud SQL, set"
+                            + " cloudsql.logical_decoding = on.");
+        }
+        if (server.standby() && server.majorVersion() < 16) {
+            add(
+                    "The server is a standby, which can decode its log only from PostgreSQL 16 on.",
+                    "use the primary's URL.");
+        }
+        if (!facts.mayReplicate()) {
+            String user = SqlNames.quote(server.user());
+            add(
+                    "Role " + server.user() + " may not use replication.",
+                    "ALTER ROLE " + user + " REPLICATION; On RDS and Aurora: GRANT rds_replication TO " + user + ";");
+        }
+        if ((status.isEmpty() || snapshotDue) && facts.slots() >= facts.maxSlots()) {
+            add(
+                    "All " + facts.maxSlots() + " replication slots are taken, and "
+                            + (status.isEmpty() ? "the pipeline needs one." : "a snapshot briefly needs a second one."),
+                    "drop an unused one from pg_replication_slots, or "
+                            + raise("max_replication_slots", facts.maxSlots()));
+        }
+        if (facts.senders() >= facts.maxSenders()
+                && status.filter(found -> found.activePid() != 0).isEmpty()) {
+            add(
+                    "All " + facts.maxSenders() + " WAL senders are taken, and the pipeline needs one.",
+                    raise("max_wal_senders", facts.maxSenders()));
+        }
+        if (!slot.isOwn()) {
+            checkGivenSlot(slot.name(), status);
+        }
+        return findings;
+    }
+
+    private void checkGivenSlot(String name, Optional<Slot.Status> status) {
+        String create = "SELECT pg_create_logical_replication_slot('" + name + "', 'pgoutput');";
+        if (status.isEmpty()) {
+            add(
+                    "Replication slot " + name
+                            + " does not exist. If the pipeline has run before, the log that the slot"
+                            + " held is lost, and it will need `cdc resnapshot`.",
+                    "after the publication exists, " + create);
+        } else if (!status.get().usableHere()) {
+            add(
+                    "Replication slot " + name + " is no pgoutput slot of database " + server.database() + ".",
+                    "name another slot, made in this database with pg_create_logical_replication_slot(name, 'pgoutput').");
+        } else if (status.get().invalidation() != null) {
+            add(
+                    "The server invalidated replication slot " + name + " ("
+                            + status.get().invalidation() + ").",
+                    "SELECT pg_drop_replication_slot('" + name + "'); " + create + " and then `cdc resnapshot`.");
+        }
+    }
+
+    private static String raise(String setting, int now) {
+        return "ALTER SYSTEM SET " + setting + " = " + (now + 4) + "; and restart the server.";
+    }
+
+    private void add(String problem, String fix) {
+        findings.add(Finding.of(problem, fix));
+    }
+}

@@ -1,0 +1,155 @@
+package dev.tailrace.postgres.internal.replication;
+
+import dev.tailrace.TailraceException;
+import dev.tailrace.internal.selection.SqlNames;
+import dev.tailrace.postgres.internal.connection.Connections;
+import dev.tailrace.postgres.internal.connection.PgText;
+import java.io.IOException;
+import java.lang.reflect.Field;
+import java.net.SocketTimeoutException;
+import java.nio.ByteBuffer;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.PGConnection;
+import org.postgresql.copy.CopyDual;
+import org.postgresql.core.BaseConnection;
+import org.postgresql.core.PGStream;
+import org.postgresql.core.QueryExecutorBase;
+import org.postgresql.util.PSQLException;
+import org.postgresql.util.ServerErrorMessage;
+
+/**
+ * The streaming half of a replication connection: messages in, status updates out.
+ *
+ * <p>It reads the driver's byte stream itself. The driver's replication API cannot wait for a limited time without
+ * risking a torn message, and hides the keepalives that tell an idle server from a dead one.
+ */
+public final class ReplicationLink implements AutoCloseable {
+    /** Microseconds from 1970 to 2000, where PostgreSQL's clock starts. */
+    public static final long EPOCH_MICROS = 946_684_800_000_000L;
+
+    private static final int REUSED_BYTES = 1 << 16;
+    private static final int MAX_MESSAGE_BYTES = (1 << 30) + 1024;
+    private static final String MISSING_PUBLICATION_WARNING = "55000";
+
+    // Waking for each message costs both sides more than the message. In a backlog, a short pause lets many gather.
+    private static final int BACKLOG_MESSAGES = 64;
+    private static final long GATHER_NANOS = 500_000;
+
+    private final Connections connections;
+    private final Connection connection;
+    private final CopyDual copy;
+    private final PGStream stream;
+    private final ByteBuffer reused = ByteBuffer.allocate(REUSED_BYTES);
+    private int streak;
+
+    public ReplicationLink(Connections connections, Connection connection, String slot, String publication, long lsn)
+            throws SQLException, IOException {
+        this.connections = connections;
+        this.connection = connection;
+        this.stream = streamOf(connection);
+        stream.setNetworkTimeout(connections.timeoutMillis());
+        stream.setMinStreamAvailableCheckDelay(Integer.MAX_VALUE); // so that hasMessagePending does not wait
+        this.copy = connection
+                .unwrap(PGConnection.class)
+                .getCopyAPI()
+                .copyDual("START_REPLICATION SLOT "
+                        + SqlNames.quote(slot) + " LOGICAL " + PgText.lsn(lsn)
+                        + " (proto_version '1', publication_names "
+                        + PgText.literal(SqlNames.quote(publication)) + ")");
+    }
+
+    private static PGStream streamOf(Connection connection) throws SQLException {
+        try {
+            Field field = QueryExecutorBase.class.getDeclaredField("pgStream");
+            field.setAccessible(true);
+            return (PGStream) field.get(connection.unwrap(BaseConnection.class).getQueryExecutor());
+        } catch (ReflectiveOperationException | RuntimeException e) {
+            throw new TailraceException(
+                    "This version of the PostgreSQL JDBC driver is not supported.\nFix: use 42.7.", e);
+        }
+    }
+
+    /** The next message, valid until the next call; null if none began within the time. */
+    public @Nullable ByteBuffer next(int waitMillis) throws SQLException, IOException {
+        if (!await(waitMillis)) {
+            return null;
+        }
+        int type = stream.receiveChar();
+        int length = stream.receiveInteger4() - 4;
+        if (length < 0 || length > MAX_MESSAGE_BYTES) {
+            throw new IOException("a message claims " + length + " bytes");
+        }
+        switch (type) {
+            case 'd' -> {
+                ByteBuffer message = length <= REUSED_BYTES ? reused : ByteBuffer.allocate(length);
+                stream.receive(message.array(), 0, length);
+                return message.clear().limit(length);
+            }
+            case 'E' -> throw new PSQLException(new ServerErrorMessage(stream.receiveString(length)), false);
+            case 'N' -> {
+                // From 18 on, the server only warns while it drops the changes of a missing publication.
+                ServerErrorMessage notice = new ServerErrorMessage(stream.receiveString(length));
+                if (MISSING_PUBLICATION_WARNING.equals(notice.getSQLState())) {
+                    throw new SQLException(notice.getMessage(), "42704");
+                }
+            }
+            case 'c', 'C' -> throw new IOException("the server ended replication");
+            default -> stream.skip(length);
+        }
+        return null;
+    }
+
+    private boolean await(int waitMillis) throws IOException {
+        if (stream.hasMessagePending()) {
+            streak = Math.min(streak + 1, BACKLOG_MESSAGES);
+            return true;
+        } else if (streak == BACKLOG_MESSAGES) {
+            LockSupport.parkNanos(GATHER_NANOS);
+            if (stream.hasMessagePending()) {
+                return true;
+            }
+            streak = 0;
+        }
+        if (waitMillis == 0) {
+            return false;
+        }
+        stream.setNetworkTimeout(waitMillis);
+        try {
+            if (stream.peekChar() < 0) {
+                throw new IOException("the server closed the connection");
+            }
+            return true;
+        } catch (SocketTimeoutException nothingYet) {
+            streak = 0;
+            return false;
+        } finally {
+            stream.setNetworkTimeout(connections.timeoutMillis());
+        }
+    }
+
+    /** Reports how far we have read, and before which LSN the log may go; 0 releases nothing. */
+    public void sendStatus(long received, long durable, boolean wantReply) throws SQLException {
+        ByteBuffer status = ByteBuffer.allocate(34)
+                .put((byte) 'r')
+                .putLong(received)
+                .putLong(durable)
+                .putLong(durable)
+                .putLong(System.currentTimeMillis() * 1000 - EPOCH_MICROS)
+                .put((byte) (wantReply ? 1 : 0));
+        copy.writeToCopy(status.array(), 0, status.capacity());
+        copy.flushCopy();
+    }
+
+    public int timeoutMillis() {
+        return connections.timeoutMillis();
+    }
+
+    /** An orderly end would first read the rest of the current transaction, however large. */
+    @Override
+    public void close() {
+        connections.release(connection);
+    }
+}

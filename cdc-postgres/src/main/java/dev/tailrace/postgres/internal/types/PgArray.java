@@ -1,0 +1,87 @@
+package dev.tailrace.postgres.internal.types;
+
+import dev.tailrace.ArrayValue;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** An array as the server's text, which is parsed only when its elements are asked for. */
+final class PgArray implements ArrayValue {
+    private final String text;
+    private final ValueParser elementParser;
+    private final char delimiter;
+
+    PgArray(String text, ValueParser elementParser, char delimiter) {
+        this.text = text;
+        this.elementParser = elementParser;
+        this.delimiter = delimiter;
+    }
+
+    @Override
+    public List<@Nullable Object> elements() {
+        return new Reader().list();
+    }
+
+    /** Bounds are printed, as in {@code [0:1][5:6]={...}}, only if one does not start at 1. */
+    @Override
+    public List<Integer> lowerBounds() {
+        List<Integer> bounds = new ArrayList<>();
+        for (int at = 0; text.charAt(at) == '['; at = text.indexOf(']', at) + 1) {
+            bounds.add(Integer.parseInt(text, at + 1, text.indexOf(':', at), 10));
+        }
+        for (int at = 0; text.charAt(at) == '{' && text.length() > 2; at++) {
+            bounds.add(1);
+        }
+        return List.copyOf(bounds);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof PgArray array && text.equals(array.text);
+    }
+
+    @Override
+    public int hashCode() {
+        return text.hashCode();
+    }
+
+    @Override
+    public String toString() {
+        return text;
+    }
+
+    private final class Reader {
+        private int at = text.indexOf('{');
+
+        List<@Nullable Object> list() {
+            List<@Nullable Object> items = new ArrayList<>();
+            at++;
+            while (text.charAt(at) != '}') {
+                char first = text.charAt(at);
+                items.add(first == '{' ? list() : first == '"' ? quoted() : bare());
+                at += text.charAt(at) == delimiter ? 1 : 0;
+            }
+            at++;
+            return Collections.unmodifiableList(items);
+        }
+
+        private Object quoted() {
+            StringBuilder element = new StringBuilder();
+            for (at++; text.charAt(at) != '"'; at++) {
+                element.append(text.charAt(text.charAt(at) == '\\' ? ++at : at));
+            }
+            at++;
+            return elementParser.parse(element.toString());
+        }
+
+        private @Nullable Object bare() {
+            int start = at;
+            while (text.charAt(at) != delimiter && text.charAt(at) != '}') {
+                at++;
+            }
+            String element = text.substring(start, at);
+            return element.equals("NULL") ? null : elementParser.parse(element);
+        }
+    }
+}
