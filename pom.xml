@@ -183,6 +183,13 @@
   </build>
 
   <profiles>
+    <!-- Apart, so that a plain build does not download Debezium. -->
+    <profile>
+      <id>benchmarks</id>
+      <modules>
+        <module>benchmarks</module>
+      </modules>
+    </profile>
     <!-- Spotless and Error Prone on all code, NullAway on the source alone. -->
     <profile>
       <id>checks</id>

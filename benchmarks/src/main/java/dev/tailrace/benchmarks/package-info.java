@@ -1,0 +1,4 @@
+@NullMarked
+package dev.tailrace.benchmarks;
+
+import org.jspecify.annotations.NullMarked;
