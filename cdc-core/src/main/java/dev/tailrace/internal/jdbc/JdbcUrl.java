@@ -15,8 +15,9 @@ import java.util.stream.Stream;
 
 /** A JDBC URL with its secrets taken out, since drivers quote the URL in their errors and logs. */
 public final class JdbcUrl {
-    private static final Pattern USER_INFO =
-            Pattern.compile("^([\\w:+-]+://)([^:@/?]*)(?::(.*))?@([^@=&]*(?:\\?.*)?)$");
+    // The last at sign before the options ends the user info, unless a host and port came first.
+    private static final Pattern USER_INFO = Pattern.compile("([\\w:+-]+://)([^:@/?]*)(?::(?!\\d+/)(.*))?@([^@]*)");
+    private static final Pattern OPTIONS = Pattern.compile("\\?[\\w.]+=");
     private static final Pattern SECRET_NAME = Pattern.compile("(?i).*(password\\d?|pwd|secret|token)");
     private static final Pattern STRAY_SECRET = Pattern.compile("(?i)(password|pwd)\\s*=");
 
@@ -35,13 +36,14 @@ public final class JdbcUrl {
         String url = text.strip();
         Map<String, String> parameters = new LinkedHashMap<>();
         Map<String, String> hidden = new LinkedHashMap<>();
-        Matcher userInfo = USER_INFO.matcher(url);
-        if (userInfo.matches() && !hasQueryBefore(url, userInfo.start(4))) {
+        Matcher options = OPTIONS.matcher(url);
+        Matcher userInfo = USER_INFO.matcher(url).region(0, options.find() ? options.start() : url.length());
+        if (userInfo.matches()) {
             hidden.put("user", decode(userInfo.group(2).replace("+", "%2B")));
             if (userInfo.group(3) != null) {
                 hidden.put("password", decode(userInfo.group(3).replace("+", "%2B")));
             }
-            url = userInfo.group(1) + userInfo.group(4);
+            url = userInfo.group(1) + url.substring(userInfo.start(4));
         }
         String[] parts = url.split("\\?", 2);
         for (String pair : parts.length == 1 ? new String[0] : parts[1].split("&", -1)) {
@@ -59,12 +61,6 @@ public final class JdbcUrl {
                     + " and join them with &, as in ...?user=app&password=...");
         }
         return parsed;
-    }
-
-    /** An at sign in an option's value, as in {@code ?user=me@host}, ends no user info. */
-    private static boolean hasQueryBefore(String url, int end) {
-        int query = url.indexOf('?');
-        return query >= 0 && query < end && url.lastIndexOf('=', end) > query;
     }
 
     private static String decode(String value) {

@@ -43,6 +43,7 @@ public final class RunningPipeline implements Pipeline {
     private final Backoff backoff;
     private final Duration closeTimeout;
     private final Thread thread;
+    private @Nullable PipelineState lastSaved;
 
     private final Object lock = new Object();
     private State state = State.CONNECTING;
@@ -112,14 +113,17 @@ public final class RunningPipeline implements Pipeline {
         enter(State.CONNECTING, null);
         try (PullStream stream = PullStream.connect(settings, store, lease, sink, this::whileConnecting)) {
             enter(State.RUNNING, null);
-            PipelineState before = stream.ledger().saved();
+            // A sink that keeps the checkpoint may have got further in the last try than it said.
+            PipelineState before =
+                    Objects.requireNonNullElse(lastSaved, stream.ledger().saved());
             try {
                 new Delivery(stream, sink, listeners).run(() -> closing);
             } catch (Exception | Error e) {
                 throw Failures.ofSink(e);
             } finally {
                 Failures.closeQuietly(() -> stream.ledger().save(true));
-                if (hasProgressed(before, stream.ledger().saved())) {
+                lastSaved = stream.ledger().saved();
+                if (hasProgressed(before, lastSaved)) {
                     backoff.reset();
                 }
             }

@@ -120,7 +120,7 @@ public final class RelationBinder implements Relations {
             List<Column> expected = new ArrayList<>(candidate.columns());
             expected.removeAll(computed);
             // A partition may order its columns unlike its parent. FULL flags every column, and so names no key.
-            boolean sameColumns = present != null && present.isPartitioned()
+            boolean sameColumns = (present != null && present.isPartitioned())
                     ? Set.copyOf(expected).equals(Set.copyOf(logged))
                     : expected.equals(logged);
             if (sameColumns && (message.fullIdentity() || Set.copyOf(identity).equals(Set.copyOf(candidate.key())))) {

@@ -33,7 +33,7 @@ record RelationMessage(long oid, TableId name, boolean fullIdentity, List<Attrib
     }
 
     private static String string(ByteBuffer in) {
-        int start = in.position();
+        int start = in.arrayOffset() + in.position();
         int length = 0;
         while (in.get() != 0) {
             length++;

@@ -1,0 +1,41 @@
+package dev.tailrace.internal.pipeline;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tailrace.ColumnType;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class SchemaRulesTest {
+    @ParameterizedTest
+    @CsvSource({
+        "INTEGER, 0, 0, BIGINT, 0, 0, true",
+        "BIGINT, 0, 0, INTEGER, 0, 0, false",
+        "INTEGER, 0, 0, DECIMAL, 12, 2, true",
+        "INTEGER, 0, 0, DECIMAL, 11, 2, false",
+        "DECIMAL, 5, 2, DECIMAL, 12, 4, true",
+        "DECIMAL, 5, 2, DECIMAL, 5, 3, false",
+        "DECIMAL, 5, 2, DECIMAL, 0, 0, true",
+        "DECIMAL, 0, 0, DECIMAL, 38, 9, false",
+        "REAL, 0, 0, DOUBLE, 0, 0, true",
+        "DOUBLE, 0, 0, REAL, 0, 0, false",
+        "TEXT, 4, 0, TEXT, 0, 0, true",
+        "TEXT, 0, 0, TEXT, 4000, 0, false",
+        "TIMESTAMP, 0, 0, TIMESTAMP, 0, 6, true",
+        "TIMESTAMP, 0, 6, INSTANT, 0, 6, false",
+        "OTHER, 0, 0, OTHER, 0, 0, false"
+    })
+    void aTypeIsWiderOnlyIfItHoldsEveryOldValue(
+            ColumnType.Kind was,
+            int wasPrecision,
+            int wasScale,
+            ColumnType.Kind now,
+            int precision,
+            int scale,
+            boolean wider) {
+        assertThat(SchemaRules.holdsAllOf(
+                        ColumnType.of(now, "new").withSize(precision, scale),
+                        ColumnType.of(was, "old").withSize(wasPrecision, wasScale)))
+                .isEqualTo(wider);
+    }
+}

@@ -1,0 +1,182 @@
+package dev.tailrace.postgres;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tailrace.Change;
+import dev.tailrace.Operation;
+import dev.tailrace.Pipeline;
+import dev.tailrace.PipelineListener;
+import dev.tailrace.RowChange;
+import dev.tailrace.TailraceException;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+class SnapshotTest {
+    private static final String ITEMS = """
+            CREATE TABLE items (id int PRIMARY KEY, n int, body text);
+            ALTER TABLE items ALTER body SET STORAGE EXTERNAL;
+            INSERT INTO items SELECT g, 0, repeat(md5(g::text), CASE WHEN g <= 50 THEN 100 ELSE 1 END) FROM generate_series(1, 3000) g;
+            """;
+
+    @RegisterExtension
+    final SharedServer pg = new SharedServer();
+
+    /** Counts updates in {@code n}, and swaps keys under large values that the log leaves out. */
+    private CompletableFuture<Void> writeUntil(AtomicBoolean stop, AtomicInteger commits) {
+        return CompletableFuture.runAsync(
+                () -> {
+                    Random dice = new Random(7);
+                    try (Connection connection = pg.database().connect();
+                            Statement statement = connection.createStatement()) {
+                        while (!stop.get()) {
+                            int a = 1 + dice.nextInt(25);
+                            int b = a + 25;
+                            statement.execute(
+                                    "UPDATE items SET n = n + 1 WHERE id = 3000; UPDATE items SET id = 0 WHERE id = "
+                                            + a + "; UPDATE items SET id = " + a + " WHERE id = " + b
+                                            + "; UPDATE items SET id = " + b + " WHERE id = 0");
+                            commits.incrementAndGet();
+                        }
+                    } catch (SQLException e) {
+                        throw new IllegalStateException(e);
+                    }
+                },
+                task -> new Thread(task).start());
+    }
+
+    @Test
+    void joinsTheLogWithNoGapOrOverlapWhileWritersRunEvenIfInterrupted() throws Exception {
+        pg.execute(ITEMS);
+        Follower follower = pg.follow("items");
+        AtomicBoolean stop = new AtomicBoolean();
+        AtomicInteger commits = new AtomicInteger();
+        AtomicInteger interruptions = new AtomicInteger();
+        Set<String> slots = ConcurrentHashMap.newKeySet();
+        CompletableFuture<Void> writer = writeUntil(stop, commits);
+        try {
+            Follower.await("the writer", () -> commits.get() > 10);
+            follower.with(builder -> builder.batchSize(500).sink(batch -> {
+                        follower.write(batch);
+                        Change first = batch.changes().get(0);
+                        if (first.operation() == Operation.READ
+                                && first.txSeq() > 1000
+                                && interruptions.getAndIncrement() < 2) {
+                            slots.add(
+                                    pg.database()
+                                            .queryValue(
+                                                    "SELECT string_agg(slot_name, ',') FROM pg_replication_slots WHERE NOT temporary"));
+                            int seen = commits.get();
+                            Follower.await("more commits", () -> commits.get() > seen + 20);
+                            throw new IOException("interrupted");
+                        }
+                    }))
+                    .sync();
+        } finally {
+            stop.set(true);
+        }
+        writer.get();
+        follower.sync();
+
+        follower.assertEqualTo("items");
+        assertThat(slots).containsExactly(pg.leftovers().get(0));
+        List<Change> changes = follower.changes();
+        assertThat(changes)
+                .filteredOn(change -> change.operation() == Operation.SNAPSHOT_BEGUN)
+                .map(Change::order)
+                .hasSize(3)
+                .isSorted()
+                .doesNotHaveDuplicates();
+        List<Integer> counts = changes.stream()
+                .filter(change -> change.operation() == Operation.UPDATE)
+                .map(change -> ((RowChange) change).after().getInt("n"))
+                .toList();
+        assertThat(counts)
+                .isEqualTo(IntStream.rangeClosed(counts.get(0), commits.get())
+                        .boxed()
+                        .toList());
+    }
+
+    @Test
+    void anAddedTableIsReadWhileTheOthersLoseNothing() throws Exception {
+        pg.execute("CREATE TABLE a (id int PRIMARY KEY); CREATE TABLE b (id int PRIMARY KEY)");
+        Follower follower = pg.follow("a");
+        follower.sync();
+        pg.execute("INSERT INTO a VALUES (1); INSERT INTO b VALUES (2)");
+        assertThat(follower.from(PostgresSource.builder(pg.database().url())
+                                .tables("a", "b")
+                                .build())
+                        .syncBriefly())
+                .containsExactly(
+                        "INSERT {id=1}", "SCHEMA public.b", "SNAPSHOT_BEGUN public.b", "READ {id=2}", "SWEEP public.b");
+
+        pg.execute("INSERT INTO a VALUES (3); INSERT INTO b VALUES (4)");
+        assertThat(follower.from(PostgresSource.builder(pg.database().url())
+                                .tables("b")
+                                .build())
+                        .syncBriefly())
+                .containsExactly("INSERT {id=4}");
+        assertThat(pg.database().queryValue("SELECT tablename FROM pg_publication_tables"))
+                .isEqualTo("b");
+    }
+
+    @Test
+    void aTableRewrittenAfterTheViewBeganIsNotReadAsEmpty() throws Exception {
+        pg.execute(ITEMS + "CREATE TABLE later (id int PRIMARY KEY); INSERT INTO later VALUES (1)");
+        Follower follower = pg.follow("items", "later");
+        AtomicBoolean rewritten = new AtomicBoolean();
+        List<String> retries = new CopyOnWriteArrayList<>();
+        follower.with(builder -> builder.batchSize(100)
+                        .sink(batch -> {
+                            follower.write(batch);
+                            if (!rewritten.getAndSet(true)) {
+                                pg.execute("ALTER TABLE later ALTER id TYPE int USING id + 1");
+                            }
+                        })
+                        .listener(new PipelineListener() {
+                            @Override
+                            public void onRetrying(TailraceException cause, Duration delay) {
+                                retries.add(cause.getMessage());
+                            }
+                        }))
+                .sync();
+        assertThat(retries).containsExactly("public.later was altered or truncated after its snapshot began.");
+        follower.assertEqualTo("later");
+    }
+
+    @Test
+    void waitsForAnOpenWriterAndClosesPromptlyMeanwhile() throws Exception {
+        pg.execute("CREATE TABLE t (id int PRIMARY KEY)");
+        Follower follower = pg.follow("t");
+        String waiting = "SELECT FROM pg_stat_activity WHERE backend_type = 'walsender' AND wait_event_type = 'Lock'";
+        try (Connection writer = pg.database().connect();
+                Statement statement = writer.createStatement()) {
+            statement.execute("BEGIN; INSERT INTO t VALUES (1)");
+            Pipeline pipeline = follower.builder().start();
+            Follower.await(
+                    "the slot to wait", () -> !pg.database().query(waiting).isEmpty());
+            pipeline.close();
+            assertThat(pipeline.state()).isEqualTo(Pipeline.State.CLOSED);
+            Follower.await(
+                    "the server to stop waiting",
+                    () -> pg.database().query(waiting).isEmpty());
+            assertThat(Thread.getAllStackTraces().keySet())
+                    .noneMatch(thread -> thread.getName().startsWith("tailrace-test"));
+            statement.execute("COMMIT");
+        }
+        assertThat(follower.syncBriefly()).contains("READ {id=1}");
+    }
+}
