@@ -19,6 +19,7 @@
   <modules>
     <module>cdc-core</module>
     <module>cdc-postgres</module>
+    <module>cdc-merge</module>
     <module>cdc-testkit</module>
   </modules>
 

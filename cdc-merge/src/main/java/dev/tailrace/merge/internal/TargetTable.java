@@ -1,0 +1,127 @@
+package dev.tailrace.merge.internal;
+
+import dev.tailrace.ColumnType.Kind;
+import dev.tailrace.TableId;
+import dev.tailrace.TableSchema;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The layout of one shape of a source table on a target.
+ *
+ * @param asText the columns that the user chose to store as text
+ * @param columns the source's columns, in its order
+ */
+record TargetTable(SqlDialect dialect, TableSchema schema, Set<String> asText, List<TargetColumn> columns) {
+    static final String OWN_PREFIX = "_cdc_";
+    static final String POSITION = "_cdc_position";
+    static final String TX_SEQ = "_cdc_tx_seq";
+    static final String DELETED = "_cdc_deleted";
+
+    static TargetTable of(SqlDialect dialect, TableSchema schema, Set<String> asText) {
+        List<TargetColumn> columns = schema.columns().stream()
+                .map(column -> dialect.column(schema.engine(), column, asText.contains(column.name())))
+                .toList();
+        return new TargetTable(dialect, schema, Set.copyOf(asText), columns);
+    }
+
+    TableId id() {
+        return schema.table();
+    }
+
+    String sqlName() {
+        return dialect.qualify(id());
+    }
+
+    boolean isKeyed() {
+        return !schema.key().isEmpty();
+    }
+
+    boolean isKey(TargetColumn column) {
+        return primaryKey().contains(column.name());
+    }
+
+    /** A row with no key is known by the order key of the change that brought it. */
+    List<String> primaryKey() {
+        return isKeyed() ? schema.key() : List.of("_cdc_row");
+    }
+
+    /** The indexed columns by which a change finds its row. */
+    List<TargetColumn> lookupKey() {
+        return isKeyed()
+                ? schema.key().stream()
+                        .map(name -> columns.get(schema.indexOf(name)))
+                        .toList()
+                : List.of(text("_cdc_hash"));
+    }
+
+    List<TargetColumn> oldKey() {
+        List<TargetColumn> key = lookupKey();
+        return IntStream.range(0, key.size())
+                .mapToObj(n -> key.get(n).named("_cdc_old_key_" + (n + 1)))
+                .toList();
+    }
+
+    @Nullable
+    TargetColumn column(String name) {
+        int index = schema.indexOf(name);
+        return index < 0 ? null : columns.get(index);
+    }
+
+    /** The columns of the target table. */
+    List<TargetColumn> allColumns() {
+        List<TargetColumn> all = columnsAndOrder();
+        all.add(flag(DELETED));
+        all.addAll(isKeyed() ? List.of(flag("_cdc_incomplete")) : List.of(text("_cdc_hash"), text("_cdc_row")));
+        return all;
+    }
+
+    /** The columns of a changes table. */
+    List<TargetColumn> changeColumns() {
+        List<TargetColumn> all = columnsAndOrder();
+        all.add(text("_cdc_op"));
+        if (isKeyed()) {
+            all.add(text("_cdc_absent"));
+            all.addAll(oldKey());
+        } else {
+            all.add(text("_cdc_hash"));
+        }
+        return all;
+    }
+
+    /** The columns of the rows that a {@link Fold} makes. */
+    List<TargetColumn> stageColumns() {
+        List<TargetColumn> all = changeColumns();
+        if (isKeyed()) {
+            all.add(flag("_cdc_moved"));
+        }
+        return all;
+    }
+
+    /** Our own names need no quotes, and read better without. */
+    String quote(String column) {
+        return column.startsWith(OWN_PREFIX) ? column : dialect.quote(column);
+    }
+
+    String quote(TargetColumn column) {
+        return quote(column.name());
+    }
+
+    private List<TargetColumn> columnsAndOrder() {
+        List<TargetColumn> all = new ArrayList<>(columns);
+        all.add(text(POSITION));
+        all.add(TargetColumn.own(TX_SEQ, Kind.BIGINT, "BIGINT"));
+        return all;
+    }
+
+    private TargetColumn text(String name) {
+        return TargetColumn.own(name, Kind.TEXT, dialect.bytewiseText());
+    }
+
+    private static TargetColumn flag(String name) {
+        return TargetColumn.own(name, Kind.BOOLEAN, "BOOLEAN");
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.tailrace.merge;
+
+import org.jspecify.annotations.NullMarked;
