@@ -62,6 +62,11 @@ final class DuckDbDialect extends SqlDialect {
         return new TargetColumn(source.name(), source, type, type.equals(TEXT) ? Storage.TEXT : Storage.TYPED);
     }
 
+    @Override
+    boolean canIndex(Column column) {
+        return column.type().kind() != Kind.INTERVAL;
+    }
+
     private static String typeOf(ColumnType type) {
         return switch (type.kind()) {
             case BOOLEAN, SMALLINT, INTEGER, BIGINT, REAL, DOUBLE, DATE, TIME, TIMESTAMP, INTERVAL, UUID ->
@@ -80,9 +85,7 @@ final class DuckDbDialect extends SqlDialect {
     /** Left to choose, DuckDB may encode runs, and takes 0.0 and -0.0 for one run. */
     @Override
     String definition(TargetColumn column) {
-        boolean floating =
-                column.storage() == Storage.TYPED && (column.kind() == Kind.REAL || column.kind() == Kind.DOUBLE);
-        return column.sqlType() + (floating ? " USING COMPRESSION uncompressed" : "");
+        return column.sqlType() + (column.isFloat() ? " USING COMPRESSION uncompressed" : "");
     }
 
     /** DuckDB's joins use no index. */

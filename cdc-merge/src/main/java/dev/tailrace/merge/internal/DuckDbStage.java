@@ -13,6 +13,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -132,7 +133,7 @@ final class DuckDbStage implements Stage {
         if (value instanceof Instant time) {
             return appendTimestamp(out, time.getEpochSecond(), time.getNano());
         } else if (value instanceof LocalDateTime time) {
-            return appendTimestamp(out, time.toEpochSecond(ZoneOffset.UTC), time.getNano());
+            return appendTimestamp(out, time.toEpochSecond(ZoneOffset.UTC), time.get(ChronoField.NANO_OF_SECOND));
         } else if (value instanceof LocalDate date) {
             long day = date.toEpochDay();
             if (day >= Integer.MAX_VALUE || day <= -Integer.MAX_VALUE) {

@@ -145,14 +145,15 @@ public final class MergeScript {
                   ) AS c
                   WHERE c._cdc_copy = 1
                 )""".formatted(
-                        list(table, "c", key) + ", c._cdc_position, c._cdc_tx_seq, c._cdc_op",
+                        MergeStatements.partition(table, "c") + ", c._cdc_position, c._cdc_tx_seq, c._cdc_op",
                         changes,
                         watermarks,
                         ownRow,
                         table.sqlName(),
                         table.isKeyed()
                                 ? equal(table, "t", key, "c", key)
-                                : "t._cdc_row = c._cdc_position || '/' || c._cdc_tx_seq",
+                                : "t._cdc_row = CASE WHEN c._cdc_op <> 'delete'"
+                                        + " THEN c._cdc_position || '/' || c._cdc_tx_seq END",
                         order("c"),
                         WATERMARK,
                         order("c"),
@@ -194,7 +195,7 @@ public final class MergeScript {
                       WHEN %2$s THEN c._cdc_id - 1
                     END AS _cdc_previous
                   FROM (SELECT c.*, row_number() OVER (ORDER BY c._cdc_position, c._cdc_tx_seq) AS _cdc_id FROM fresh AS c) AS c
-                )""".formatted(list(table, "c", key), followsOldKey);
+                )""".formatted(MergeStatements.partition(table, "c"), followsOldKey);
     }
 
     private String carried() {

@@ -32,6 +32,13 @@ final class MergeStatements {
         return columns.stream().map(column -> alias + "." + table.quote(column)).collect(joining(", "));
     }
 
+    /** The key to partition by. DuckDB gives a float back without the sign of its zero if it has sorted by it. */
+    static String partition(TargetTable table, String alias) {
+        return table.lookupKey().stream()
+                .map(column -> alias + "." + table.quote(column) + (column.isFloat() ? " + 0" : ""))
+                .collect(joining(", "));
+    }
+
     static String equal(
             TargetTable table, String left, List<TargetColumn> lefts, String right, List<TargetColumn> rights) {
         return IntStream.range(0, lefts.size())

@@ -15,6 +15,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetTime;
+import java.time.temporal.ChronoField;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -138,13 +139,16 @@ final class PostgresStage implements Stage {
         } else if (value instanceof LocalDate date) {
             return problem(date.toEpochDay(), LAST_DAY, 0);
         } else if (value instanceof LocalDateTime time) {
-            return problem(time.toLocalDate().toEpochDay(), LAST_TIMESTAMP_DAY, time.getNano());
+            return problem(time.toLocalDate().toEpochDay(), LAST_TIMESTAMP_DAY, time.get(ChronoField.NANO_OF_SECOND));
         } else if (value instanceof Instant time) {
-            return problem(Math.floorDiv(time.getEpochSecond(), 86_400), LAST_TIMESTAMP_DAY, time.getNano());
+            return problem(
+                    Math.floorDiv(time.getEpochSecond(), 86_400),
+                    LAST_TIMESTAMP_DAY,
+                    time.get(ChronoField.NANO_OF_SECOND));
         } else if (value instanceof LocalTime time) {
-            return problem(0, 0, time.getNano());
+            return problem(0, 0, time.get(ChronoField.NANO_OF_SECOND));
         } else if (value instanceof OffsetTime time) {
-            return problem(0, 0, time.getNano());
+            return problem(0, 0, time.get(ChronoField.NANO_OF_SECOND));
         }
         return null;
     }

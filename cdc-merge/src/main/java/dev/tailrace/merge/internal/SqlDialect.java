@@ -77,6 +77,11 @@ public abstract class SqlDialect {
 
     abstract TargetColumn column(String engine, Column source, boolean asText);
 
+    /** False if a key column must be stored as text. */
+    boolean canIndex(Column column) {
+        return true;
+    }
+
     // Statements.
 
     /** What follows a column's name in the target table's DDL. */

@@ -57,7 +57,7 @@ final class StageMerger {
     /** The fold tells 1.0 from 1.00, and the target may not. */
     private String latest(String changes) {
         return "(SELECT * FROM (SELECT c.*, row_number() OVER (PARTITION BY "
-                + MergeStatements.list(table, "c", table.lookupKey()) + " ORDER BY " + MergeStatements.newestFirst("c")
+                + MergeStatements.partition(table, "c") + " ORDER BY " + MergeStatements.newestFirst("c")
                 + ") AS _cdc_nth FROM " + changes + " AS c) AS c WHERE c._cdc_nth = 1)";
     }
 

@@ -33,6 +33,10 @@ record TargetColumn(String name, Column source, String sqlType, Storage storage)
         return source.type().kind();
     }
 
+    boolean isFloat() {
+        return storage == Storage.TYPED && (kind() == ColumnType.Kind.REAL || kind() == ColumnType.Kind.DOUBLE);
+    }
+
     /** Whether values that differ in Java are sure to differ on the target. 1.0 and 1.00 may not. */
     boolean comparesAsInJava() {
         return storage != Storage.TYPED

@@ -23,7 +23,11 @@ record TargetTable(SqlDialect dialect, TableSchema schema, Set<String> asText, L
 
     static TargetTable of(SqlDialect dialect, TableSchema schema, Set<String> asText) {
         List<TargetColumn> columns = schema.columns().stream()
-                .map(column -> dialect.column(schema.engine(), column, asText.contains(column.name())))
+                .map(column -> dialect.column(
+                        schema.engine(),
+                        column,
+                        asText.contains(column.name())
+                                || (schema.key().contains(column.name()) && !dialect.canIndex(column))))
                 .toList();
         return new TargetTable(dialect, schema, Set.copyOf(asText), columns);
     }

@@ -1,0 +1,94 @@
+package dev.tailrace.merge;
+
+import static dev.tailrace.merge.Feed.DOCS;
+import static dev.tailrace.merge.Feed.TALLY;
+import static dev.tailrace.merge.Feed.row;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.tailrace.Column;
+import dev.tailrace.Sink;
+import dev.tailrace.TableId;
+import dev.tailrace.TableSchema;
+import dev.tailrace.merge.Warehouse.Engine;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.sql.SQLException;
+import java.util.List;
+import javax.sql.DataSource;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class MergeSqlTest extends SinkFixture {
+    private ScheduledMerge schedule(Engine engine, TableSchema... tables) throws SQLException {
+        assumeTrue(engine == Engine.DUCKDB || Warehouse.serverHasMerge());
+        warehouse = Warehouse.of(engine);
+        return new ScheduledMerge(warehouse, false, tables);
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"DUCKDB", "POSTGRESQL"})
+    void aTransactionThatSpansRunsLosesNothing(Engine engine) throws SQLException {
+        ScheduledMerge merge = schedule(engine, DOCS);
+        merge.run(feed.snapshot(DOCS).transaction().insert(DOCS, 1, 1, "first").take());
+        merge.run(
+                feed.update(DOCS, null, row(1, 2)).insert(DOCS, 2, 1, "second").take());
+        assertThat(warehouse.rows(DOCS)).containsExactly("1|2|first", "2|1|second");
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"DUCKDB", "POSTGRESQL"})
+    void absentColumnsFollowAChainOfCompositeKeysUnderOddNames(Engine engine) throws SQLException {
+        List<Column> columns =
+                List.of(Column.of("from", Feed.INT), Column.of("a\"%s", Feed.TEXT), Column.of("why?", Feed.TEXT));
+        TableSchema table = TableSchema.of(
+                "postgresql", new TableId("it's", "back\\slash%" + "x".repeat(52)), columns, List.of("a\"%s", "from"));
+        ScheduledMerge merge = schedule(engine, table);
+        merge.run(feed.snapshot(table, row(1, "a", "one"), row(2, "a", "two")).take());
+        feed.transaction()
+                .update(table, row(1, "a"), row(1, "b"))
+                .update(table, row(2, "a"), row(1, "a"))
+                .update(table, row(1, "b"), row(2, "a"));
+        assertThat(merge.run(feed.take())).isEmpty();
+        assertThat(warehouse.rows(table)).containsExactly("1|a|two", "2|a|one");
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"DUCKDB", "POSTGRESQL"})
+    void aChangeWithNoRowToBuildOnIsReportedAndNotWritten(Engine engine) throws SQLException {
+        ScheduledMerge merge = schedule(engine, DOCS, TALLY);
+        feed.snapshot(DOCS)
+                .snapshot(TALLY)
+                .transaction()
+                .update(DOCS, null, row(1, 2))
+                .delete(TALLY, "a", 1);
+        assertThat(merge.run(feed.take())).containsExactlyInAnyOrder(DOCS.table(), TALLY.table());
+        assertThat(warehouse.rows(DOCS)).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"DUCKDB, org.postgresql", "POSTGRESQL, org.duckdb"})
+    void oneDialectNeedsNothingOfTheOthersDriver(Engine engine, String hidden) throws Exception {
+        warehouse = Warehouse.of(engine);
+        URL classes = MergeSink.class.getProtectionDomain().getCodeSource().getLocation();
+        ClassLoader withoutDriver = new ClassLoader(getClass().getClassLoader()) {
+            @Override
+            protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+                if (name.startsWith(hidden) || name.startsWith("dev.tailrace.merge.")) {
+                    throw new ClassNotFoundException(name);
+                }
+                return super.loadClass(name, resolve);
+            }
+        };
+        try (URLClassLoader loader = new URLClassLoader(new URL[] {classes}, withoutDriver)) {
+            Sink isolated = (Sink) loader.loadClass(MergeSink.class.getName())
+                    .getMethod("into", DataSource.class)
+                    .invoke(null, warehouse.dataSource());
+            isolated.open(Feed.context(feed.state(), DOCS));
+            isolated.write(feed.snapshot(DOCS, row(1, 1, "a")).take());
+            isolated.close();
+        }
+        assertThat(warehouse.rows(DOCS)).containsExactly("1|1|a");
+    }
+}

@@ -1,0 +1,153 @@
+package dev.tailrace.merge;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.tailrace.TableSchema;
+import dev.tailrace.internal.jdbc.Sql;
+import dev.tailrace.internal.selection.SqlNames;
+import dev.tailrace.testkit.PostgresServer;
+import dev.tailrace.testkit.TestDatabase;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.concurrent.Callable;
+import javax.sql.DataSource;
+import org.duckdb.DuckDBConnection;
+
+/** An empty database of a real engine. */
+final class Warehouse implements AutoCloseable {
+    /** The targets that tests run against. */
+    enum Engine {
+        DUCKDB,
+        POSTGRESQL,
+        /** The same server, reporting the last version that has no MERGE. */
+        POSTGRESQL_WITHOUT_MERGE
+    }
+
+    /** One server for all tests, which ends with the JVM. */
+    private static final class Shared {
+        static final PostgresServer SERVER = PostgresServer.start();
+
+        static {
+            Runtime.getRuntime().addShutdownHook(new Thread(SERVER::close));
+        }
+    }
+
+    private final Engine engine;
+    private final Callable<Connection> connector;
+    private final Connection own;
+
+    private Warehouse(Engine engine, Connection own, Callable<Connection> connector) {
+        this.engine = engine;
+        this.own = own;
+        this.connector = connector;
+        execute("SET TimeZone = 'UTC'");
+    }
+
+    static Warehouse of(Engine engine) throws SQLException {
+        if (engine == Engine.DUCKDB) {
+            return duckDb("");
+        }
+        TestDatabase database = Shared.SERVER.createDatabase();
+        return new Warehouse(
+                engine,
+                database.connect(),
+                () -> engine == Engine.POSTGRESQL
+                        ? database.connect()
+                        : reporting(database.connect(), "getDatabaseMajorVersion", 14));
+    }
+
+    static Warehouse duckDb(String file) throws SQLException {
+        DuckDBConnection root =
+                DriverManager.getConnection("jdbc:duckdb:" + file).unwrap(DuckDBConnection.class);
+        return new Warehouse(Engine.DUCKDB, root, root::duplicate);
+    }
+
+    static boolean serverHasMerge() {
+        return Shared.SERVER.majorVersion() >= 15;
+    }
+
+    static DataSource dataSource(Callable<Connection> connector) {
+        return (DataSource) Proxy.newProxyInstance(
+                Warehouse.class.getClassLoader(),
+                new Class<?>[] {DataSource.class},
+                (proxy, method, args) -> connector.call());
+    }
+
+    /** The connection, with one answer of its metadata changed. */
+    static Connection reporting(Connection connection, String question, Object answer) throws SQLException {
+        DatabaseMetaData metadata = answering(DatabaseMetaData.class, connection.getMetaData(), question, answer);
+        return answering(Connection.class, connection, "getMetaData", metadata);
+    }
+
+    static <T> T answering(Class<T> type, T real, String methodName, Object answer) {
+        return type.cast(Proxy.newProxyInstance(
+                Warehouse.class.getClassLoader(), new Class<?>[] {type}, (proxy, method, args) -> {
+                    try {
+                        return method.getName().equals(methodName) ? answer : method.invoke(real, args);
+                    } catch (InvocationTargetException e) {
+                        throw e.getCause();
+                    }
+                }));
+    }
+
+    DataSource dataSource() {
+        return dataSource(connector);
+    }
+
+    Connection connection() {
+        return own;
+    }
+
+    Dialect dialect() {
+        return engine == Engine.DUCKDB ? Dialect.DUCKDB : Dialect.POSTGRESQL;
+    }
+
+    void execute(String sql) {
+        try {
+            Sql.execute(own, sql);
+        } catch (SQLException e) {
+            throw new IllegalStateException(sql, e);
+        }
+    }
+
+    /** Each row's values joined by bars. */
+    List<String> query(String sql) {
+        try {
+            return Sql.list(own, sql, row -> {
+                StringJoiner line = new StringJoiner("|");
+                for (int i = 1; i <= row.getMetaData().getColumnCount(); i++) {
+                    line.add(row.getString(i));
+                }
+                return line.toString();
+            });
+        } catch (SQLException e) {
+            throw new IllegalStateException(sql, e);
+        }
+    }
+
+    /** The live rows as the engine prints them, sorted. */
+    List<String> rows(TableSchema table) {
+        String catalog = engine == Engine.DUCKDB
+                ? SqlNames.quote(query("SELECT current_database()").get(0)) + "."
+                : "";
+        String columns = table.columns().stream()
+                .map(column -> "CAST(" + SqlNames.quote(column.name()) + " AS text)")
+                .collect(joining(", "));
+        return query("SELECT " + columns + " FROM " + catalog + SqlNames.quote(table.table())
+                        + " WHERE NOT _cdc_deleted")
+                .stream()
+                .sorted()
+                .toList();
+    }
+
+    @Override
+    public void close() throws SQLException {
+        own.close();
+    }
+}
