@@ -29,5 +29,12 @@
       <artifactId>cdc-testkit</artifactId>
       <scope>test</scope>
     </dependency>
+    <!-- The PostgreSQL driver's classes carry these annotations, and javac warns without them. -->
+    <dependency>
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <version>3.55.1</version>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 </project>
