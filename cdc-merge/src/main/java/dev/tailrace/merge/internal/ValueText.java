@@ -68,7 +68,7 @@ final class ValueText {
     }
 
     private static StringBuilder time(StringBuilder text, LocalTime time) {
-        return clock(text, time.toSecondOfDay(), time.getNano());
+        return clock(text, time.toSecondOfDay(), time.toNanoOfDay() % 1_000_000_000);
     }
 
     private static StringBuilder clock(StringBuilder text, long seconds, long nanos) {
