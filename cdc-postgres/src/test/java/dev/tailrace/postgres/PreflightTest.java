@@ -153,6 +153,23 @@ class PreflightTest {
     }
 
     @Test
+    void refusesJustThoseGeneratedColumnsThatWouldBreakTheApplicationsUpdates() {
+        boolean from18 = pg.server().majorVersion() >= 18;
+        pg.execute("CREATE TABLE t (id int, twice int GENERATED ALWAYS AS (id * 2) " + (from18 ? "VIRTUAL" : "STORED")
+                + "); ALTER TABLE t REPLICA IDENTITY FULL; INSERT INTO t (id) VALUES (1)");
+        List<Finding> findings =
+                check(PostgresSource.builder(pg.database().url()).tables("t"));
+        pg.execute("CREATE PUBLICATION p FOR TABLE t" + (from18 ? " WITH (publish_generated_columns = stored)" : ""));
+        if (from18) {
+            assertThat(findings).singleElement().asString().contains("twice", "UPDATE and DELETE");
+            assertThatThrownBy(() -> pg.execute("UPDATE t SET id = 2")).hasMessageContaining("cannot update");
+        } else {
+            assertThat(findings).isEmpty();
+            pg.execute("UPDATE t SET id = 2");
+        }
+    }
+
+    @Test
     void neverRunsAnotherRolesFunctionToWorkOutAColumn() {
         String role = pg.role("");
         pg.execute("""
