@@ -100,6 +100,15 @@ class SnapshotTest {
                 .hasSize(3)
                 .isSorted()
                 .doesNotHaveDuplicates();
+        assertThat(changes)
+                .map(Change::operation)
+                .as("the log between the tries is delivered too")
+                .containsSubsequence(
+                        Operation.READ,
+                        Operation.UPDATE,
+                        Operation.SNAPSHOT_BEGUN,
+                        Operation.UPDATE,
+                        Operation.SNAPSHOT_BEGUN);
         List<Integer> counts = changes.stream()
                 .filter(change -> change.operation() == Operation.UPDATE)
                 .map(change -> ((RowChange) change).after().getInt("n"))
