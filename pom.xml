@@ -21,6 +21,7 @@
     <module>cdc-postgres</module>
     <module>cdc-merge</module>
     <module>cdc-testkit</module>
+    <module>cdc-cli</module>
   </modules>
 
   <properties>

@@ -1,0 +1,112 @@
+package dev.tailrace.cli.command;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tailrace.cli.console.Console;
+import dev.tailrace.cli.console.LogLines;
+import java.io.PrintWriter;
+import java.util.List;
+import java.util.Objects;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Help.Ansi;
+import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.RunLast;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** Parses the arguments, runs one command, and turns its end into an exit code. */
+@Command(
+        name = "cdc",
+        description = "Tailrace: change data capture from a database's log.",
+        synopsisSubcommandLabel = "COMMAND",
+        versionProvider = CdcCommand.Version.class,
+        footer = "%nExit codes: 0 success, 1 a failure or finding, 2 bad usage.")
+public final class CdcCommand {
+    static final int SUCCESS = 0;
+    static final int FAILURE = 1;
+    static final int BAD_USAGE = 2;
+
+    @Option(names = "--verbose", scope = ScopeType.INHERIT, order = 98, description = "Print logs and stack traces.")
+    boolean verbose;
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            order = 99,
+            description = "Print this help.")
+    boolean help;
+
+    @Option(names = "--version", versionHelp = true, description = "Print the version.")
+    boolean version;
+
+    private final Console console;
+
+    private CdcCommand(Console console) {
+        this.console = console;
+    }
+
+    public static int execute(Console console, String... arguments) {
+        CdcCommand root = new CdcCommand(console);
+        CommandLine line = new CommandLine(root)
+                .addSubcommand(new DemoCommand(console))
+                .addSubcommand(new CheckCommand(console))
+                .addSubcommand(new StreamCommand(console))
+                .addSubcommand(new SyncCommand(console))
+                .addSubcommand(new ResnapshotCommand(console))
+                .addSubcommand(new DropCommand(console))
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setExpandAtFiles(false)
+                .setUsageHelpLongOptionsMaxWidth(26)
+                .setOut(new PrintWriter(console.data(), true, UTF_8));
+        try {
+            return root.run(line, line.parseArgs(arguments));
+        } catch (ParameterException e) {
+            console.say(usageError(e));
+            return BAD_USAGE;
+        } catch (CommandLine.ExecutionException e) {
+            console.report(Objects.requireNonNullElse(e.getCause(), e));
+            return FAILURE;
+        } catch (RuntimeException | Error e) {
+            console.report(e);
+            return FAILURE;
+        }
+    }
+
+    private int run(CommandLine line, ParseResult parsed) {
+        if (!parsed.hasSubcommand() && !help && !version) {
+            console.say(line.getUsageMessage(Ansi.OFF).stripTrailing());
+            return BAD_USAGE;
+        } else if (verbose) {
+            console.beVerbose();
+        }
+        LogLines.install(console);
+        return new RunLast().execute(parsed);
+    }
+
+    private static String usageError(ParameterException error) {
+        String problem = error.getMessage();
+        if (error instanceof UnmatchedArgumentException unmatched
+                && !unmatched.getUnmatched().isEmpty()) {
+            // Only the first is named: what follows an unknown option may be a password.
+            String first = unmatched.getUnmatched().get(0).split("=", 2)[0];
+            String name = first.matches("-[^-].+") ? first.substring(0, 2) : first;
+            problem = (unmatched.isUnknownOption() ? "Unknown option '" : "Unexpected argument '") + name + "'.";
+            List<String> close = unmatched.getSuggestions();
+            problem += close.isEmpty() ? "" : " Did you mean " + String.join(" or ", close) + "?";
+        }
+        return problem + "\nSee: " + error.getCommandLine().getCommandSpec().qualifiedName() + " --help";
+    }
+
+    static final class Version implements IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            String version = CdcCommand.class.getPackage().getImplementationVersion();
+            return new String[] {"Tailrace " + Objects.requireNonNullElse(version, "(not packaged)")};
+        }
+    }
+}

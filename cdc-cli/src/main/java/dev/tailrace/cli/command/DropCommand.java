@@ -1,0 +1,50 @@
+package dev.tailrace.cli.command;
+
+import dev.tailrace.PipelineBuilder;
+import dev.tailrace.cli.console.Console;
+import dev.tailrace.cli.database.Targets;
+import dev.tailrace.merge.MergeSink;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "drop",
+        sortOptions = false,
+        abbreviateSynopsis = true,
+        description = "Remove what pipeline --name made on the source, and its state. Needs no --table.")
+final class DropCommand implements Callable<Integer> {
+    @Mixin
+    final PipelineOptions options = new PipelineOptions();
+
+    @Option(
+            names = "--target",
+            order = 2,
+            paramLabel = "URL",
+            description = "The pipeline's target, to identify it when its state is lost. It is only read.")
+    @Nullable
+    String target;
+
+    private final Console console;
+
+    DropCommand(Console console) {
+        this.console = console;
+    }
+
+    @Override
+    public Integer call() {
+        PipelineBuilder pipeline = options.wholePipeline();
+        if (target != null) {
+            pipeline.sink(MergeSink.into(Targets.forReading(target)));
+        }
+        List<String> removed = pipeline.admin().drop();
+        removed.forEach(thing -> console.print("Removed " + thing + "."));
+        if (removed.isEmpty()) {
+            console.say("Pipeline " + options.name + " has nothing to remove.");
+        }
+        return CdcCommand.SUCCESS;
+    }
+}

@@ -1,0 +1,133 @@
+package dev.tailrace.cli.command;
+
+import dev.tailrace.CheckpointStore;
+import dev.tailrace.Pipeline;
+import dev.tailrace.PipelineBuilder;
+import dev.tailrace.TailraceException;
+import dev.tailrace.cli.database.SourceArguments;
+import dev.tailrace.cli.database.Sources;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+
+/** The options that name a pipeline and its source. */
+final class PipelineOptions {
+    private static final Pattern URL = Pattern.compile("(?i)\\s*(jdbc:|[a-z]+://)");
+
+    @Spec(Spec.Target.MIXEE)
+    @SuppressWarnings("NullAway.Init") // picocli sets it
+    CommandSpec command;
+
+    @Option(
+            names = "--source",
+            required = true,
+            order = 1,
+            paramLabel = "URL",
+            description = "The database to read, as a JDBC URL. Its password may be in CDC_SOURCE_PASSWORD.")
+    @SuppressWarnings("NullAway.Init") // picocli sets it
+    String source;
+
+    @Option(
+            names = "--table",
+            order = 3,
+            paramLabel = "TABLE",
+            description = "A table as in SQL, such as orders or sales.orders; * matches any characters. Repeatable.")
+    List<String> tables = new ArrayList<>();
+
+    @Option(
+            names = "--exclude-table",
+            order = 4,
+            paramLabel = "TABLE",
+            description = "Leave out a table that --table matches. Repeatable.")
+    List<String> excludedTables = new ArrayList<>();
+
+    @Option(
+            names = "--exclude-column",
+            order = 5,
+            paramLabel = "TABLE.COLUMN",
+            description = "Leave out a column. Repeatable.")
+    List<String> excludedColumns = new ArrayList<>();
+
+    @Option(
+            names = "--name",
+            order = 6,
+            paramLabel = "NAME",
+            description = "The pipeline's name. Default: ${DEFAULT-VALUE}")
+    String name = "tailrace";
+
+    @Option(
+            names = "--state",
+            order = 7,
+            paramLabel = "FOLDER",
+            description = "Where checkpoints are kept. Default: ${DEFAULT-VALUE}")
+    String state = ".tailrace";
+
+    @Option(
+            names = "--slot",
+            order = 20,
+            paramLabel = "NAME",
+            description = "PostgreSQL: use a replication slot that an administrator made.")
+    @Nullable
+    String slot;
+
+    @Option(
+            names = "--publication",
+            order = 21,
+            paramLabel = "NAME",
+            description = "PostgreSQL: use a publication that an administrator made.")
+    @Nullable
+    String publication;
+
+    PipelineBuilder pipeline() {
+        if (tables.isEmpty()) {
+            throw badUsage("Missing required option: '--table=TABLE'");
+        }
+        return wholePipeline();
+    }
+
+    /** For a command that acts on the whole pipeline, whatever its tables. */
+    PipelineBuilder wholePipeline() {
+        return named().checkpoints(checkpoints())
+                .source(Sources.of(new SourceArguments(
+                        source,
+                        tables,
+                        excludedTables,
+                        excludedColumns,
+                        Optional.ofNullable(slot),
+                        Optional.ofNullable(publication))));
+    }
+
+    ParameterException badUsage(String problem) {
+        return new ParameterException(command.commandLine(), problem);
+    }
+
+    private PipelineBuilder named() {
+        try {
+            return Pipeline.builder(name);
+        } catch (IllegalArgumentException e) {
+            throw badUsage("Invalid value for option '--name': " + e.getMessage());
+        }
+    }
+
+    private CheckpointStore checkpoints() {
+        if (URL.matcher(state).lookingAt()) {
+            throw new TailraceException("--state is a URL, and keeping state in a database is not supported yet."
+                    + "\nFix: name a folder, or leave --state out to use .tailrace");
+        } else if (state.isBlank()) {
+            throw badUsage("Invalid value for option '--state': it is empty.");
+        }
+        try {
+            return CheckpointStore.file(Path.of(state));
+        } catch (InvalidPathException e) {
+            throw badUsage("Invalid value for option '--state': " + e.getMessage());
+        }
+    }
+}

@@ -1,0 +1,57 @@
+package dev.tailrace.cli.command;
+
+import dev.tailrace.PipelineBuilder;
+import dev.tailrace.SchemaPolicy;
+import dev.tailrace.cli.console.Console;
+import dev.tailrace.cli.console.Progress;
+import dev.tailrace.cli.run.PipelineRun;
+import dev.tailrace.cli.run.StopSignals;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+
+/** The options of the commands that run a pipeline. */
+final class RunOptions {
+    @Spec(Spec.Target.MIXEE)
+    @SuppressWarnings("NullAway.Init") // picocli sets it
+    CommandSpec command;
+
+    @Option(
+            names = "--until-caught-up",
+            order = 10,
+            description = "Exit once all that was committed before the start is delivered and checkpointed.")
+    boolean untilCaughtUp;
+
+    @Option(
+            names = "--batch-size",
+            order = 11,
+            paramLabel = "N",
+            description = "At most N changes a batch, even if that cuts a transaction. Default: ${DEFAULT-VALUE}")
+    int batchSize;
+
+    @Option(
+            names = "--schema-changes",
+            order = 12,
+            paramLabel = "POLICY",
+            description = "freeze stops on any; additive (default) lets added columns and wider types through;"
+                    + " evolve also follows drops and renames.")
+    SchemaPolicy schemaChanges = SchemaPolicy.ADDITIVE;
+
+    RunOptions(int defaultBatchSize) {
+        batchSize = defaultBatchSize;
+    }
+
+    int run(PipelineBuilder pipeline, Console console, boolean redrawProgress) {
+        if (batchSize < 1) {
+            throw new ParameterException(
+                    command.commandLine(), "Invalid value for option '--batch-size': it must be 1 or more.");
+        }
+        pipeline.batchSize(batchSize)
+                .schemaChanges(schemaChanges)
+                .listener(new Progress(console, redrawProgress, System::nanoTime));
+        StopSignals.interruptThisThread();
+        PipelineRun.run(pipeline, console, untilCaughtUp);
+        return CdcCommand.SUCCESS;
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.tailrace.cli.command;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,18 @@
+package dev.tailrace.cli.database;
+
+import java.util.List;
+import java.util.Optional;
+
+/** What the command line says about the source. */
+public record SourceArguments(
+        String url,
+        List<String> tables,
+        List<String> excludedTables,
+        List<String> excludedColumns,
+        Optional<String> slot,
+        Optional<String> publication) {
+    @Override
+    public String toString() {
+        return "SourceArguments" + tables; // the URL may hold a password
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.tailrace.cli.database;
+
+import org.jspecify.annotations.NullMarked;

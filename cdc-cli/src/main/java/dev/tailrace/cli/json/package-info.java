@@ -1,0 +1,4 @@
+@NullMarked
+package dev.tailrace.cli.json;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.tailrace.cli.run;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,87 @@
+package dev.tailrace.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Runs the real script in a small project whose {@code mvn} and {@code java} only say how they were called. */
+class LauncherTest {
+    @TempDir
+    Path folder;
+
+    private Path project;
+    private Path link;
+
+    @BeforeEach
+    void layOut() throws IOException {
+        project = Files.createDirectories(folder.resolve("a project/cdc-cli/src/main"))
+                .resolve("../../..")
+                .normalize();
+        for (String file : List.of("pom.xml", "cdc-cli/pom.xml", "cdc-cli/src/main/Main.java")) {
+            Files.createFile(project.resolve(file));
+        }
+        Files.copy(Path.of("../cdc"), project.resolve("cdc"), StandardCopyOption.COPY_ATTRIBUTES);
+        link = Files.createSymbolicLink(folder.resolve("link"), Path.of("a project/cdc"));
+        program("java", "printf '%s\\n' \"$@\"");
+        program(
+                "mvn",
+                "echo build >> builds; echo noise; sleep 0.2; mkdir -p cdc-cli/target/launcher.new/lib; touch cdc-cli/target/cdc-cli.jar");
+    }
+
+    @Test
+    void buildsOnceForTwoCallersAndPassesArgumentsOn() throws Exception {
+        for (Process process : List.of(start(), start())) {
+            assertThat(process.inputReader(UTF_8).lines())
+                    .contains("-Xmx1g", "-Dglob=*")
+                    .doesNotContain("noise")
+                    .endsWith("dev.tailrace.cli.Main", "two words", "*");
+            assertThat(process.waitFor()).isZero();
+        }
+        assertThat(project.resolve("builds")).hasContent("build");
+    }
+
+    @Test
+    void buildsAgainWhenASourceIsDeleted() throws Exception {
+        start().waitFor();
+        Files.delete(project.resolve("cdc-cli/src/main/Main.java"));
+        start().waitFor();
+        start().waitFor();
+        assertThat(project.resolve("builds")).hasContent("build\nbuild");
+    }
+
+    @Test
+    void aFailedBuildNeverRunsTheOldOne() throws Exception {
+        start().waitFor();
+        program("mvn", "echo does not compile; exit 1");
+        Files.setLastModifiedTime(project.resolve("pom.xml"), FileTime.from(Instant.now()));
+
+        Process process = start();
+        assertThat(process.getInputStream()).isEmpty();
+        assertThat(process.errorReader(UTF_8).lines()).contains("does not compile");
+        assertThat(process.waitFor()).isEqualTo(1);
+    }
+
+    private Process start() throws IOException {
+        ProcessBuilder builder = new ProcessBuilder(link.toString(), "two words", "*").directory(folder.toFile());
+        builder.environment().put("JAVA_HOME", folder.toString());
+        builder.environment().put("JAVA_OPTS", "-Xmx1g -Dglob=*");
+        builder.environment().put("PATH", folder.resolve("bin") + ":" + System.getenv("PATH"));
+        return builder.start();
+    }
+
+    private void program(String name, String body) throws IOException {
+        Path file = Files.createDirectories(folder.resolve("bin")).resolve(name);
+        assertThat(Files.writeString(file, "#!/bin/sh\n" + body + "\n").toFile().setExecutable(true))
+                .isTrue();
+    }
+}

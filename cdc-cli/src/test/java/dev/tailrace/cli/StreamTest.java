@@ -1,0 +1,97 @@
+package dev.tailrace.cli;
+
+import static dev.tailrace.cli.Cdc.on;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Arrays;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class StreamTest extends CommandFixture {
+    private static final String ORDER = ",\"position\":\"[0-9A-F-]{25}\",\"txSeq\":\\d+";
+    private static final String OF_SNAPSHOT =
+            ORDER + ",\"commitTime\":null,\"transaction\":null,\"endsTransaction\":false}";
+    private static final String OF_LOG =
+            ORDER + ",\"commitTime\":\"[\\d-]{10}T[\\d:]{8}\\.\\d{6}Z\",\"transaction\":\"\\d+\",\"endsTransaction\":";
+
+    @Test
+    void printsTheSnapshotAndThenOnlyWhatIsNew() throws Exception {
+        source.execute("ALTER TABLE items ALTER note SET STORAGE EXTERNAL");
+        Cdc.Result snapshot = catchUp("--format", "Json", "--schema-changes", "FREEZE");
+        assertThat(snapshot.out().replaceAll(OF_SNAPSHOT, "")).isEqualTo("""
+                {"op":"schema","table":"public.items","columns":[{"name":"id","type":"integer","kind":"integer"},\
+                {"name":"note","type":"text","kind":"text"}],"keyColumns":["id"]
+                {"op":"read","table":"public.items","key":{"id":1},"before":null,"after":{"id":1,"note":"one"}
+                {"op":"read","table":"public.items","key":{"id":2},"before":null,"after":{"id":2,"note":"two"}
+                {"op":"sweep","table":"public.items"
+                """);
+        assertThat(snapshot.err()).contains("Read public.items: 2 rows.").doesNotContain("\033");
+
+        source.execute("UPDATE items SET note = 'é😀' WHERE id = 1; INSERT INTO items VALUES (3, repeat('x', 9000));"
+                + " UPDATE items SET id = 4 WHERE id = 3; TRUNCATE items");
+        assertThat(catchUp().out().replaceAll(OF_LOG, " ").replace("x".repeat(9000), "long"))
+                .isEqualTo("""
+                {"op":"update","table":"public.items","key":{"id":1},"before":null,"after":{"id":1,"note":"é😀"} false}
+                {"op":"insert","table":"public.items","key":{"id":3},"before":null,"after":{"id":3,"note":"long"} false}
+                {"op":"delete","table":"public.items","key":{"id":3},"before":{"id":3},"after":null false}
+                {"op":"insert","table":"public.items","key":{"id":4},"oldKey":{"id":3},"before":null,"after":{"id":4} false}
+                {"op":"truncate","table":"public.items" true}
+                """);
+    }
+
+    @Test
+    void printsValuesExactly() throws Exception {
+        source.execute("""
+                DROP TABLE items;
+                CREATE TABLE items AS SELECT 9223372036854775807 AS id, 0.1::real AS r, '-Infinity'::float8 AS d,
+                  0.00000010 AS n, 'NaN'::numeric AS nan, '\\x00ff'::bytea AS b, '{"a": 1.0}'::json AS j,
+                  time '10:00' AS t, timestamp '2026-01-02 03:04' AS ts, timestamptz '2026-01-02 03:04:05.000006+01' AS tz,
+                  date 'infinity' AS day, interval '1 month 2 seconds' AS i, ARRAY[[1, NULL], [3, 4]] AS a,
+                  '[0:1]={5,6}'::int[] AS shifted, true AS "Odd""Name", 'hidden' AS secret;
+                ALTER TABLE items ADD PRIMARY KEY (id)""");
+
+        assertThat(catchUp("--exclude-column", "items.secret").out()).contains("""
+                "after":{"id":9223372036854775807,"r":0.1,"d":"-Infinity","n":"0.00000010","nan":"NaN","b":"AP8=",\
+                "j":"{\\"a\\": 1.0}","t":"10:00:00","ts":"2026-01-02T03:04:00","tz":"2026-01-02T02:04:05.000006Z",\
+                "day":"infinity","i":"P1MT2S","a":[[1,null],[3,4]],"shifted":"[0:1]={5,6}","Odd\\"Name":true}""");
+    }
+
+    @Test
+    void aClosedPipeFailsAndTheChangeComesAgain() throws Exception {
+        catchUp();
+        source.execute("INSERT INTO items VALUES (3, 'unread')");
+        Cdc.Running piped = cdc.startPiped(on(source, "stream"));
+        piped.process().getInputStream().close();
+
+        piped.finish().assertRefusal(1, "Cannot write to stdout");
+        assertThat(catchUp().out()).contains("unread");
+    }
+
+    @Test
+    void reconnectsAfterARestartAndCheckpointsOnSigterm() throws Exception {
+        Cdc.Running running = cdc.start(on(source, "stream"));
+        running.awaitErr("Caught up");
+        server.restart();
+        source.execute("INSERT INTO items VALUES (3, 'after the restart')");
+        running.awaitOut("after the restart");
+        running.process().destroy();
+
+        assertThat(running.finish().assertSuccess().err())
+                .contains("Trying again", "Stopped")
+                .doesNotContain("Warning");
+        assertThat(catchUp().out()).isEmpty();
+    }
+
+    @Test
+    void resnapshotHasTheNextRunReadTheTableAgain() throws Exception {
+        catchUp();
+        assertThat(cdc.run(on(source, "resnapshot")).assertSuccess().out()).contains("public.items");
+        assertThat(catchUp().out()).contains("\"op\":\"read\"", "\"op\":\"sweep\"");
+    }
+
+    private Cdc.Result catchUp(String... more) throws Exception {
+        String[] options = Stream.concat(Stream.of("--until-caught-up"), Arrays.stream(more))
+                .toArray(String[]::new);
+        return cdc.run(on(source, "stream", options)).assertSuccess();
+    }
+}
