@@ -22,6 +22,7 @@
     <module>cdc-merge</module>
     <module>cdc-testkit</module>
     <module>cdc-cli</module>
+    <module>examples</module>
   </modules>
 
   <properties>

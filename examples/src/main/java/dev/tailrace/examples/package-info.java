@@ -1,0 +1,4 @@
+@NullMarked
+package dev.tailrace.examples;
+
+import org.jspecify.annotations.NullMarked;
