@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.tailrace.Row;
 import dev.tailrace.TableSchema;
 import dev.tailrace.TailraceException;
-import dev.tailrace.merge.internal.MergeScript;
-import dev.tailrace.merge.internal.RowHash;
-import dev.tailrace.merge.internal.SqlDialect;
+import dev.tailrace.merge.internal.sink.Dialects;
+import dev.tailrace.merge.internal.sql.MergeScript;
+import dev.tailrace.merge.internal.stage.RowHash;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,7 +25,7 @@ public final class MergeSql {
     private MergeSql(TableSchema schema, Dialect dialect, @Nullable String catalog) {
         this.schema = requireNonNull(schema, "schema");
         this.dialect = requireNonNull(dialect, "dialect");
-        this.script = new MergeScript(schema, SqlDialect.of(dialect, catalog));
+        this.script = new MergeScript(schema, Dialects.of(dialect, catalog));
     }
 
     /**

@@ -1,5 +1,0 @@
-/** Not public API: anything here may change in any release. */
-@NullMarked
-package dev.tailrace.merge.internal;
-
-import org.jspecify.annotations.NullMarked;

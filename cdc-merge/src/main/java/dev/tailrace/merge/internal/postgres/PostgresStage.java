@@ -1,0 +1,169 @@
+package dev.tailrace.merge.internal.postgres;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tailrace.Interval;
+import dev.tailrace.SpecialValue;
+import dev.tailrace.internal.jdbc.Failures;
+import dev.tailrace.internal.jdbc.Sql;
+import dev.tailrace.merge.internal.sql.TableStatements;
+import dev.tailrace.merge.internal.sql.TargetColumn;
+import dev.tailrace.merge.internal.sql.TargetColumn.Storage;
+import dev.tailrace.merge.internal.sql.TargetTable;
+import dev.tailrace.merge.internal.stage.DecimalSize;
+import dev.tailrace.merge.internal.stage.Stage;
+import dev.tailrace.merge.internal.stage.UnfitValueException;
+import dev.tailrace.merge.internal.stage.ValueText;
+import java.math.BigDecimal;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetTime;
+import java.time.temporal.ChronoField;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.PGConnection;
+import org.postgresql.copy.CopyIn;
+
+/** Stages with COPY, in a table that lasts as long as the session so that batches leave the catalog alone. */
+final class PostgresStage implements Stage {
+    private static final int CHUNK_CHARS = 1 << 15;
+    private static final long TRUNCATE_AFTER_BYTES = 1 << 20;
+    private static final int ROW_OVERHEAD_BYTES = 32;
+    private static final long FIRST_DAY = LocalDate.of(-4713, 11, 24).toEpochDay();
+    private static final long LAST_DAY = LocalDate.of(5_874_897, 12, 31).toEpochDay();
+    private static final long LAST_TIMESTAMP_DAY = LocalDate.of(294_276, 12, 31).toEpochDay();
+
+    private final Connection connection;
+    private final String name;
+    private final TargetTable table;
+    private final List<TargetColumn> columns;
+    private final List<Optional<DecimalSize>> sizes;
+    private final boolean sameEngine;
+    private long deadBytes;
+
+    private PostgresStage(Connection connection, String name, TargetTable table) {
+        this.connection = connection;
+        this.name = name;
+        this.table = table;
+        this.columns = table.stageColumns();
+        this.sizes = columns.stream()
+                .map(column -> DecimalSize.of(column.source().type(), Integer.MAX_VALUE))
+                .toList();
+        this.sameEngine = table.schema().engine().equals(PostgresDialect.ENGINE);
+    }
+
+    static Stage create(Connection connection, String name, TargetTable table) throws SQLException {
+        Sql.execute(connection, "DROP TABLE IF EXISTS " + name);
+        Sql.execute(connection, "CREATE TABLE " + name + TableStatements.columnList(table, table.stageColumns()));
+        return new PostgresStage(connection, name, table);
+    }
+
+    @Override
+    public String load(List<@Nullable Object[]> rows) throws SQLException {
+        CopyIn copy = connection.unwrap(PGConnection.class).getCopyAPI().copyIn("COPY " + name + " FROM STDIN");
+        try {
+            StringBuilder text = new StringBuilder();
+            for (@Nullable Object[] row : rows) {
+                for (int i = 0; i < row.length; i++) {
+                    append(text, row, i);
+                    text.append(i == row.length - 1 ? '\n' : '\t');
+                }
+                if (text.length() >= CHUNK_CHARS) {
+                    send(copy, text);
+                }
+            }
+            send(copy, text);
+            deadBytes += copy.endCopy() * ROW_OVERHEAD_BYTES;
+        } finally {
+            if (copy.isActive()) {
+                Failures.closeQuietly(copy::cancelCopy);
+            }
+        }
+        return name;
+    }
+
+    /** Nothing vacuums a temporary table, and each TRUNCATE writes to the catalog; so small loads are deleted. */
+    @Override
+    public void clear() throws SQLException {
+        boolean truncate = deadBytes >= TRUNCATE_AFTER_BYTES;
+        Sql.execute(connection, (truncate ? "TRUNCATE " : "DELETE FROM ") + name);
+        deadBytes = truncate ? 0 : deadBytes;
+    }
+
+    private void send(CopyIn copy, StringBuilder text) throws SQLException {
+        byte[] bytes = text.toString().getBytes(UTF_8);
+        copy.writeToCopy(bytes, 0, bytes.length);
+        deadBytes += bytes.length;
+        text.setLength(0);
+    }
+
+    private void append(StringBuilder out, @Nullable Object[] row, int index) {
+        Object value = row[index];
+        if (value == null) {
+            out.append("\\N");
+            return;
+        } else if (value instanceof Long || value instanceof Integer) {
+            out.append(((Number) value).longValue());
+            return;
+        }
+        TargetColumn column = columns.get(index);
+        boolean typed = column.storage() == Storage.TYPED;
+        String problem = typed ? problem(value, index) : null;
+        if (problem != null) {
+            throw new UnfitValueException(table, column, row, problem);
+        }
+        // ISO 8601 is the one form that PostgreSQL reads for the whole range of an interval.
+        String text = typed && value instanceof Interval ? value.toString() : ValueText.of(value);
+        if (column.storage() == Storage.ESCAPED_TEXT) {
+            text = text.replace("\\", "\\\\").replace("\0", "\\0");
+        }
+        int from = 0;
+        for (int i = 0; i < text.length(); i++) {
+            char c = text.charAt(i);
+            if (c == '\\' || c == '\t' || c == '\n' || c == '\r') {
+                out.append(text, from, i).append('\\').append(c == '\t' ? 't' : c == '\n' ? 'n' : c == '\r' ? 'r' : c);
+                from = i + 1;
+            } else if (c == 0) {
+                throw new UnfitValueException(table, column, row, "a zero character");
+            }
+        }
+        out.append(from == 0 ? text : text.substring(from));
+    }
+
+    private @Nullable String problem(Object value, int index) {
+        if (value instanceof String) {
+            return null;
+        } else if (value instanceof SpecialValue) {
+            return sameEngine ? null : "a special value";
+        } else if (value instanceof BigDecimal decimal) {
+            Optional<DecimalSize> size = sizes.get(index);
+            return size.isPresent() && size.get().fit(decimal) == null ? "too many digits" : null;
+        } else if (value instanceof LocalDate date) {
+            return problem(date.toEpochDay(), LAST_DAY, 0);
+        } else if (value instanceof LocalDateTime time) {
+            return problem(time.toLocalDate().toEpochDay(), LAST_TIMESTAMP_DAY, time.get(ChronoField.NANO_OF_SECOND));
+        } else if (value instanceof Instant time) {
+            return problem(
+                    Math.floorDiv(time.getEpochSecond(), 86_400),
+                    LAST_TIMESTAMP_DAY,
+                    time.get(ChronoField.NANO_OF_SECOND));
+        } else if (value instanceof LocalTime time) {
+            return problem(0, 0, time.get(ChronoField.NANO_OF_SECOND));
+        } else if (value instanceof OffsetTime time) {
+            return problem(0, 0, time.get(ChronoField.NANO_OF_SECOND));
+        }
+        return null;
+    }
+
+    private static @Nullable String problem(long day, long lastDay, int nanos) {
+        if (day < FIRST_DAY || day > lastDay) {
+            return "a date out of range";
+        }
+        return nanos % 1000 == 0 ? null : "a fraction of a microsecond";
+    }
+}

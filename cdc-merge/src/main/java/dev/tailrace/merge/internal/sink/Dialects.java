@@ -1,0 +1,34 @@
+package dev.tailrace.merge.internal.sink;
+
+import dev.tailrace.TailraceException;
+import dev.tailrace.merge.Dialect;
+import dev.tailrace.merge.internal.duckdb.DuckDbDialect;
+import dev.tailrace.merge.internal.postgres.PostgresDialect;
+import dev.tailrace.merge.internal.sql.SqlDialect;
+import java.sql.Connection;
+import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
+
+/** The one place that knows every dialect. */
+public final class Dialects {
+    private Dialects() {}
+
+    public static SqlDialect of(Dialect dialect, @Nullable String catalog) {
+        return switch (dialect) {
+            case DUCKDB -> new DuckDbDialect(catalog);
+            case POSTGRESQL -> new PostgresDialect(catalog, true);
+        };
+    }
+
+    static SqlDialect detect(Connection connection) throws SQLException {
+        String product = connection.getMetaData().getDatabaseProductName();
+        return switch (product) {
+            case "DuckDB" -> new DuckDbDialect(connection.getCatalog());
+            case "PostgreSQL" ->
+                new PostgresDialect(null, connection.getMetaData().getDatabaseMajorVersion() >= 15);
+            default ->
+                throw new TailraceException("The target is " + product + ", which Tailrace cannot merge into."
+                        + "\nFix: use a DuckDB or PostgreSQL target, or write a Sink for this one.");
+        };
+    }
+}

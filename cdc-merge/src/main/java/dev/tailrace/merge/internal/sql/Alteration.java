@@ -1,0 +1,72 @@
+package dev.tailrace.merge.internal.sql;
+
+import dev.tailrace.internal.pipeline.SchemaRules;
+import dev.tailrace.merge.internal.sql.TargetColumn.Storage;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** How the rows of one layout of a table become rows of another. Columns are matched by name. */
+public record Alteration(TargetTable from, TargetTable to) {
+    /** False if the old rows would have no key in the new layout. */
+    public boolean keepsRows() {
+        return Set.copyOf(from.primaryKey()).equals(Set.copyOf(to.primaryKey()))
+                && to.columns().stream()
+                        .filter(to::isKey)
+                        .allMatch(column -> value(column).isPresent());
+    }
+
+    public List<TargetColumn> dropped() {
+        return from.columns().stream()
+                .filter(column -> to.column(column.name()) == null)
+                .toList();
+    }
+
+    public List<TargetColumn> added() {
+        return to.columns().stream()
+                .filter(column -> from.column(column.name()) == null)
+                .toList();
+    }
+
+    public List<TargetColumn> retyped() {
+        return to.columns().stream()
+                .filter(column -> {
+                    TargetColumn old = from.column(column.name());
+                    return old != null && !isSame(old, column);
+                })
+                .toList();
+    }
+
+    public boolean isEmpty() {
+        return dropped().isEmpty() && added().isEmpty() && retyped().isEmpty();
+    }
+
+    /** A column's new value in terms of the old row. Empty if no cast is sure to be exact: a snapshot then fills it. */
+    public Optional<String> value(TargetColumn now) {
+        TargetColumn was = from.column(now.name());
+        if (was == null) {
+            return Optional.empty();
+        }
+        String value = from.quote(was);
+        if (isSame(was, now)) {
+            return Optional.of(value);
+        } else if (was.storage() == Storage.ESCAPED_TEXT) {
+            return Optional.empty();
+        } else if (now.storage() != Storage.TYPED) {
+            String text = was.storage() == Storage.TYPED ? to.dialect().asText(was, value) : value;
+            return Optional.of(
+                    now.storage() == Storage.TEXT ? text : "replace(" + text + ", chr(92), chr(92) || chr(92))");
+        }
+        // By their sizes these two look like a wider decimal and a wider integer, and are neither.
+        boolean lookalike = now.sqlType().equals("money") || now.sqlType().equals("oid");
+        boolean widened = was.storage() == Storage.TYPED
+                && !lookalike
+                && SchemaRules.holdsAllOf(now.source().type(), was.source().type());
+        return widened ? Optional.of("CAST(" + value + " AS " + now.sqlType() + ")") : Optional.empty();
+    }
+
+    private static boolean isSame(TargetColumn was, TargetColumn now) {
+        return was.sqlType().equals(now.sqlType())
+                && (was.storage() == Storage.ESCAPED_TEXT) == (now.storage() == Storage.ESCAPED_TEXT);
+    }
+}

@@ -1,0 +1,242 @@
+package dev.tailrace.merge.internal.sql;
+
+import static dev.tailrace.merge.internal.sql.MergeStatements.equal;
+import static dev.tailrace.merge.internal.sql.MergeStatements.indent;
+import static dev.tailrace.merge.internal.sql.MergeStatements.list;
+import static dev.tailrace.merge.internal.sql.MergeStatements.newestFirst;
+import static dev.tailrace.merge.internal.sql.MergeStatements.order;
+import static java.util.stream.Collectors.joining;
+
+import dev.tailrace.TableId;
+import dev.tailrace.TableSchema;
+import dev.tailrace.merge.internal.bookkeeping.Bookkeeping;
+import dev.tailrace.merge.internal.stage.Fold;
+import dev.tailrace.merge.internal.stage.RowHash;
+import java.util.List;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.stream.IntStream;
+
+/** The stand-alone SQL. It does over a table of raw changes what the sink's filter and {@link Fold} do in Java. */
+public final class MergeScript {
+    private static final String FLOOR = "(w.floor_position, w.floor_tx_seq)";
+    private static final String WATERMARK = "(w.watermark_position, w.watermark_tx_seq)";
+
+    private final SqlDialect dialect;
+    private final TargetTable table;
+    private final String changes;
+    private final String watermarks;
+    private final String ownRow;
+
+    public MergeScript(TableSchema schema, SqlDialect dialect) {
+        TargetNames.check(dialect, List.of(schema));
+        TableId id = schema.table();
+        String name = "_cdc_changes_" + id.name();
+        boolean fits = dialect.nameProblem(name, false).isEmpty();
+        this.dialect = dialect;
+        this.table = TargetTable.of(dialect, schema, Set.of());
+        this.changes =
+                dialect.qualify(new TableId(id.schema(), fits ? name : "_cdc_changes_" + RowHash.ofName(id.name())));
+        this.watermarks = dialect.qualify(new TableId(Bookkeeping.SCHEMA, "_cdc_watermarks"));
+        this.ownRow = "w.table_schema = " + dialect.literal(id.schema()) + " AND w.table_name = "
+                + dialect.literal(id.name());
+    }
+
+    public String changesTable() {
+        return changes;
+    }
+
+    public String createTarget() {
+        return script(TableStatements.createSchema(dialect, table.id().schema())) + "\n"
+                + script(TableStatements.createTarget(table).toArray(String[]::new));
+    }
+
+    public String createChanges() {
+        return script(
+                TableStatements.createSchema(dialect, table.id().schema()),
+                "CREATE TABLE " + changes + TableStatements.columnList(table, table.changeColumns()));
+    }
+
+    public String createWatermark() {
+        String create = """
+                CREATE TABLE IF NOT EXISTS %1$s (
+                  table_schema %2$s,
+                  table_name %2$s,
+                  watermark_position %2$s NOT NULL,
+                  watermark_tx_seq BIGINT NOT NULL,
+                  floor_position %2$s NOT NULL,
+                  floor_tx_seq BIGINT NOT NULL,
+                  PRIMARY KEY (table_schema, table_name)
+                )""".formatted(watermarks, dialect.bytewiseText());
+        String insert = "INSERT INTO %s\nVALUES (%s, %s, '', 0, '', 0)"
+                .formatted(
+                        watermarks,
+                        dialect.literal(table.id().schema()),
+                        dialect.literal(table.id().name()));
+        return script(TableStatements.createSchema(dialect, Bookkeeping.SCHEMA), create, insert);
+    }
+
+    public String sweep() {
+        String latest = latest("c._cdc_op IN ('truncate', 'sweep')", FLOOR);
+        return script(
+                "UPDATE " + table.sqlName() + " AS t\nSET _cdc_deleted = true\n" + latest
+                        + "\nWHERE NOT t._cdc_deleted AND " + order("t") + " < " + order("c"),
+                raise("floor", latest));
+    }
+
+    public String advanceWatermark() {
+        return script(raise("watermark", latest("c._cdc_op IN ('insert', 'update', 'delete', 'truncate')", WATERMARK)));
+    }
+
+    public String merge() {
+        if (table.isKeyed()) {
+            return script(dialect.upsert(table, resolved() + MergeStatements.writableRows()));
+        }
+        String with = "WITH " + fresh() + "\n";
+        return script(
+                dialect.upsert(table, with + MergeStatements.wholeRows(table, "fresh")),
+                with + MergeStatements.deleteEqualRows(table, "fresh"));
+    }
+
+    public String findMissingRows() {
+        if (table.isKeyed()) {
+            return script(resolved() + MergeStatements.missingRows(list(table, "s", table.lookupKey())));
+        }
+        return script("""
+                WITH %s
+                SELECT c._cdc_hash
+                FROM fresh AS c
+                GROUP BY c._cdc_hash
+                HAVING sum(CASE WHEN c._cdc_op = 'delete' THEN 1 ELSE -1 END) > (
+                  SELECT count(*) FROM %s AS t WHERE t._cdc_hash = c._cdc_hash AND NOT t._cdc_deleted
+                )""".formatted(fresh(), table.sqlName()));
+    }
+
+    private String latest(String condition, String above) {
+        return """
+                FROM (
+                  SELECT c._cdc_position, c._cdc_tx_seq
+                  FROM %s AS c
+                  JOIN %s AS w ON %s
+                  WHERE %s AND %s > %s
+                  ORDER BY %s
+                  LIMIT 1
+                ) AS c""".formatted(changes, watermarks, ownRow, condition, order("c"), above, newestFirst("c"));
+    }
+
+    private String raise(String mark, String latest) {
+        return "UPDATE " + watermarks + " AS w\nSET " + mark + "_position = c._cdc_position, " + mark
+                + "_tx_seq = c._cdc_tx_seq\n" + latest + "\nWHERE " + ownRow;
+    }
+
+    private String fresh() {
+        List<TargetColumn> key = table.lookupKey();
+        return """
+                fresh AS (
+                  -- Once each: reads and what lies past the watermark, unless the floor or the row is newer.
+                  SELECT * FROM (
+                    SELECT c.*, row_number() OVER (PARTITION BY %s) AS _cdc_copy
+                    FROM %s AS c
+                    JOIN %s AS w ON %s
+                    LEFT JOIN %s AS t ON %s
+                    WHERE (c._cdc_op = 'read'
+                        OR (c._cdc_op IN ('insert', 'update', 'delete') AND %s > %s))
+                      AND %s >= %s
+                      AND (t._cdc_position IS NULL
+                        OR %s > %s
+                        OR (c._cdc_op = 'read' AND %s = %s))
+                  ) AS c
+                  WHERE c._cdc_copy = 1
+                )""".formatted(
+                        MergeStatements.partition(table, "c") + ", c._cdc_position, c._cdc_tx_seq, c._cdc_op",
+                        changes,
+                        watermarks,
+                        ownRow,
+                        table.sqlName(),
+                        table.isKeyed()
+                                ? equal(table, "t", key, "c", key)
+                                : "t._cdc_row = CASE WHEN c._cdc_op <> 'delete'"
+                                        + " THEN c._cdc_position || '/' || c._cdc_tx_seq END",
+                        order("c"),
+                        WATERMARK,
+                        order("c"),
+                        FLOOR,
+                        order("c"),
+                        order("t"),
+                        order("c"),
+                        order("t"));
+    }
+
+    /** The named queries that end in {@code filled}: the latest change of each key with all its columns. */
+    private String resolved() {
+        String lacksAny = IntStream.range(0, table.columns().size())
+                .filter(i -> !table.isKey(table.columns().get(i)))
+                .mapToObj(i -> "c." + lacks(i))
+                .reduce((left, right) -> left + " OR " + right)
+                .orElse("false");
+        String walked = "(SELECT * FROM carried WHERE _cdc_previous IS NULL)";
+        return "WITH RECURSIVE " + fresh() + ",\n" + linked() + ",\n" + carried() + ",\n"
+                + MergeStatements.filled(MergeStatements.filledRows(table, walked, i -> "c." + lacks(i), lacksAny));
+    }
+
+    private String linked() {
+        List<TargetColumn> key = table.lookupKey();
+        List<TargetColumn> oldKey = table.oldKey();
+        String followsOldKey = IntStream.range(0, key.size())
+                .mapToObj(n -> "lag(c." + table.quote(key.get(n)) + ") OVER (ORDER BY c._cdc_id) = c."
+                        + oldKey.get(n).name())
+                .collect(joining("\n        AND "));
+        return """
+                linked AS (
+                  -- A change with absent columns points at the one before it. After a key change that is the delete.
+                  SELECT
+                    c.*,
+                    lead(c._cdc_id) OVER (PARTITION BY %1$s ORDER BY c._cdc_id) IS NULL AS _cdc_latest,
+                    CASE
+                      WHEN c._cdc_absent IS NULL THEN NULL
+                      WHEN c._cdc_old_key_1 IS NULL THEN lag(c._cdc_id) OVER (PARTITION BY %1$s ORDER BY c._cdc_id)
+                      WHEN %2$s THEN c._cdc_id - 1
+                    END AS _cdc_previous
+                  FROM (SELECT c.*, row_number() OVER (ORDER BY c._cdc_position, c._cdc_tx_seq) AS _cdc_id FROM fresh AS c) AS c
+                )""".formatted(MergeStatements.partition(table, "c"), followsOldKey);
+    }
+
+    private String carried() {
+        StringJoiner first = new StringJoiner(",\n  ", "SELECT\n  ", "\nFROM linked AS c\nWHERE c._cdc_latest");
+        StringJoiner next = new StringJoiner(
+                ",\n  ", "SELECT\n  ", "\nFROM carried AS s\nJOIN linked AS c ON c._cdc_id = s._cdc_previous");
+        for (int i = 0; i < table.columns().size(); i++) {
+            String name = table.quote(table.columns().get(i));
+            first.add("c." + name);
+            if (table.isKey(table.columns().get(i))) {
+                next.add("s." + name);
+            } else {
+                String absent = "coalesce(substr(c._cdc_absent, " + (i + 1) + ", 1) = '1', false)";
+                first.add(absent + " AS " + lacks(i));
+                next.add("CASE WHEN s." + lacks(i) + " THEN c." + name + " ELSE s." + name + " END");
+                next.add("s." + lacks(i) + " AND " + absent);
+            }
+        }
+        first.add("c._cdc_op, c._cdc_position, c._cdc_tx_seq, c._cdc_previous");
+        next.add("s._cdc_op, s._cdc_position, s._cdc_tx_seq, c._cdc_previous");
+        for (int n = 0; n < table.oldKey().size(); n++) {
+            String old = table.oldKey().get(n).name();
+            String value =
+                    "coalesce(c." + old + ", c." + table.quote(table.lookupKey().get(n)) + ")";
+            first.add(value + " AS " + old);
+            next.add(value);
+        }
+        first.add("c._cdc_old_key_1 IS NOT NULL AS _cdc_moved");
+        next.add("c._cdc_old_key_1 IS NOT NULL");
+        return "carried AS (\n  -- Walks back from each key's latest change, taking the columns that it still lacks.\n"
+                + indent(first + "\nUNION ALL\n" + next) + "\n)";
+    }
+
+    private static String lacks(int column) {
+        return "_cdc_lacks_" + (column + 1);
+    }
+
+    private static String script(String... statements) {
+        return String.join(";\n\n", statements) + ";\n";
+    }
+}

@@ -1,0 +1,41 @@
+package dev.tailrace.merge.internal.sql;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
+
+/** The DDL that dialects share. */
+public final class TableStatements {
+    private TableStatements() {}
+
+    public static String createSchema(SqlDialect dialect, String schema) {
+        return "CREATE SCHEMA IF NOT EXISTS " + dialect.qualify(schema);
+    }
+
+    public static List<String> createTarget(TargetTable table) {
+        List<String> statements = new ArrayList<>(List.of(createTable(table, table.sqlName())));
+        if (!table.isKeyed()) {
+            statements.addAll(table.dialect().indexHashes(table));
+        }
+        return statements;
+    }
+
+    public static String createTable(TargetTable table, String sqlName) {
+        StringJoiner text = new StringJoiner(",\n  ", "CREATE TABLE " + sqlName + " (\n  ", "\n)");
+        for (TargetColumn column : table.allColumns()) {
+            boolean own = table.column(column.name()) == null;
+            text.add(table.quote(column) + " " + table.dialect().definition(column) + (own ? " NOT NULL" : ""));
+        }
+        return text.add(table.primaryKey().stream().map(table::quote).collect(joining(", ", "PRIMARY KEY (", ")")))
+                .toString();
+    }
+
+    /** Columns in brackets, with no constraints. */
+    public static String columnList(TargetTable table, List<TargetColumn> columns) {
+        return columns.stream()
+                .map(column -> table.quote(column) + " " + column.sqlType())
+                .collect(joining(",\n  ", " (\n  ", "\n)"));
+    }
+}
