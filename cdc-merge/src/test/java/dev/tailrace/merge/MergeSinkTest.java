@@ -190,6 +190,18 @@ class MergeSinkTest extends SinkFixture {
     }
 
     @Test
+    void aDefaultCollationThatWouldMergeKeysIsRefused() throws SQLException {
+        TableSchema tags = Feed.table("tags", List.of("name"), Column.of("name", Feed.TEXT));
+        start(Engine.DUCKDB, tags);
+        feed.snapshot(tags, row("abc"));
+        deliver();
+        warehouse.execute("SET default_collation = 'nocase'");
+        feed.transaction().insert(tags, "ABC");
+
+        assertThatThrownBy(this::deliver).hasMessageContainingAll("default_collation is nocase", "Fix:");
+    }
+
+    @Test
     void aDuckDbFileMayBeNamedLikeTheSchema(@TempDir Path folder) throws SQLException {
         warehouse = Warehouse.duckDb(folder.resolve("shop.duckdb").toString());
         restart(DOCS);
@@ -233,7 +245,10 @@ class MergeSinkTest extends SinkFixture {
         feed.snapshot(
                 DOCS, IntStream.range(0, 5000).mapToObj(id -> row(id, 0, "a")).toArray(Object[][]::new));
         feed.snapshot(
-                TALLY, IntStream.range(0, 5000).mapToObj(id -> row("a", id)).toArray(Object[][]::new));
+                TALLY,
+                IntStream.range(0, 5000)
+                        .mapToObj(id -> row("a", id < 4000 ? id : 10))
+                        .toArray(Object[][]::new));
         deliver();
         String read =
                 "SELECT sum(pg_stat_get_xact_tuples_returned(oid)) FROM pg_class WHERE relnamespace = 'shop'::regnamespace";

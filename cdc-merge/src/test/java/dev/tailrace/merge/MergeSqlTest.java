@@ -16,6 +16,7 @@ import java.net.URLClassLoader;
 import java.sql.SQLException;
 import java.util.List;
 import javax.sql.DataSource;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -65,6 +66,19 @@ class MergeSqlTest extends SinkFixture {
                 .delete(TALLY, "a", 1);
         assertThat(merge.run(feed.take())).containsExactlyInAnyOrder(DOCS.table(), TALLY.table());
         assertThat(warehouse.rows(DOCS)).isEmpty();
+    }
+
+    @Test
+    void aDescendingDefaultOrderDoesNotTurnHistoryAround() throws SQLException {
+        ScheduledMerge merge = schedule(Engine.DUCKDB, DOCS);
+        warehouse.execute("SET default_order = 'DESC'");
+        feed.snapshot(DOCS, row(1, 1, "a"))
+                .transaction()
+                .update(DOCS, row(1), row(2, 2))
+                .update(DOCS, null, row(2, 3));
+
+        assertThat(merge.run(feed.take())).isEmpty();
+        assertThat(warehouse.rows(DOCS)).containsExactly("2|3|a");
     }
 
     @ParameterizedTest

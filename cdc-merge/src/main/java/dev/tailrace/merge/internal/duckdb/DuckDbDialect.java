@@ -6,6 +6,7 @@ import dev.tailrace.Column;
 import dev.tailrace.ColumnType;
 import dev.tailrace.ColumnType.Kind;
 import dev.tailrace.TableId;
+import dev.tailrace.TailraceException;
 import dev.tailrace.internal.jdbc.Failures;
 import dev.tailrace.internal.jdbc.Sql;
 import dev.tailrace.merge.internal.sql.Alteration;
@@ -164,8 +165,14 @@ public final class DuckDbDialect extends SqlDialect {
     }
 
     @Override
-    public void begin(Connection connection) {
-        // No statement of ours depends on a setting.
+    public void begin(Connection connection) throws SQLException {
+        // The setting is the whole database's, so it cannot be pinned for one transaction.
+        String collation = Sql.one(connection, "SELECT current_setting('default_collation')", row -> row.getString(1));
+        if (!List.of("", "binary", "c", "posix").contains(foldName(collation))) {
+            throw new TailraceException("The target's default_collation is " + collation
+                    + ", under which two keys of the source could be taken for one."
+                    + "\nFix: open the DuckDB database without default_collation.");
+        }
     }
 
     @Override

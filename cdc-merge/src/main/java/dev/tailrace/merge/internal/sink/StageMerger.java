@@ -87,7 +87,7 @@ final class StageMerger {
         }
         int unmatched = staged.deletes() == 0
                 ? 0
-                : staged.deletes() - target.update(MergeStatements.deleteEqualRows(table, changes));
+                : staged.deletes() - target.update(MergeStatements.deleteEqualRows(table, "", changes));
         return unmatched == 0
                 ? Optional.empty()
                 : Optional.of("Updated or deleted rows that were not found: " + unmatched + ".");

@@ -95,7 +95,7 @@ public final class MergeScript {
         String with = "WITH " + fresh() + "\n";
         return script(
                 dialect.upsert(table, with + MergeStatements.wholeRows(table, "fresh")),
-                with + MergeStatements.deleteEqualRows(table, "fresh"));
+                MergeStatements.deleteEqualRows(table, with, "fresh"));
     }
 
     public String findMissingRows() {
@@ -183,7 +183,7 @@ public final class MergeScript {
         List<TargetColumn> key = table.lookupKey();
         List<TargetColumn> oldKey = table.oldKey();
         String followsOldKey = IntStream.range(0, key.size())
-                .mapToObj(n -> "lag(c." + table.quote(key.get(n)) + ") OVER (ORDER BY c._cdc_id) = c."
+                .mapToObj(n -> "lag(c." + table.quote(key.get(n)) + ") OVER (ORDER BY c._cdc_id ASC) = c."
                         + oldKey.get(n).name())
                 .collect(joining("\n        AND "));
         return """
@@ -191,13 +191,13 @@ public final class MergeScript {
                   -- A change with absent columns points at the one before it. After a key change that is the delete.
                   SELECT
                     c.*,
-                    lead(c._cdc_id) OVER (PARTITION BY %1$s ORDER BY c._cdc_id) IS NULL AS _cdc_latest,
+                    lead(c._cdc_id) OVER (PARTITION BY %1$s ORDER BY c._cdc_id ASC) IS NULL AS _cdc_latest,
                     CASE
                       WHEN c._cdc_absent IS NULL THEN NULL
-                      WHEN c._cdc_old_key_1 IS NULL THEN lag(c._cdc_id) OVER (PARTITION BY %1$s ORDER BY c._cdc_id)
+                      WHEN c._cdc_old_key_1 IS NULL THEN lag(c._cdc_id) OVER (PARTITION BY %1$s ORDER BY c._cdc_id ASC)
                       WHEN %2$s THEN c._cdc_id - 1
                     END AS _cdc_previous
-                  FROM (SELECT c.*, row_number() OVER (ORDER BY c._cdc_position, c._cdc_tx_seq) AS _cdc_id FROM fresh AS c) AS c
+                  FROM (SELECT c.*, row_number() OVER (ORDER BY c._cdc_position ASC, c._cdc_tx_seq ASC) AS _cdc_id FROM fresh AS c) AS c
                 )""".formatted(MergeStatements.partition(table, "c"), followsOldKey);
     }
 

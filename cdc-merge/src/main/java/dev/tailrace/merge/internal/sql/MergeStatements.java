@@ -156,27 +156,47 @@ public final class MergeStatements {
         return "SELECT " + values + " FROM filled AS s WHERE s._cdc_incomplete AND NOT s._cdc_deleted";
     }
 
-    /** For a table with no key: n deletes of equal rows take the n oldest of them. */
-    public static String deleteEqualRows(TargetTable table, String changes) {
+    /**
+     * For a table with no key: n deletes of equal rows take the n oldest of them.
+     *
+     * @param with empty, or the named query that {@code changes} refers to
+     */
+    public static String deleteEqualRows(TargetTable table, String with, String changes) {
+        String deletes = """
+                SELECT * FROM (
+                  SELECT
+                    c._cdc_hash, c._cdc_position, c._cdc_tx_seq,
+                    count(*) OVER (PARTITION BY c._cdc_hash) AS deletes,
+                    row_number() OVER (PARTITION BY c._cdc_hash ORDER BY %s) AS nth
+                  FROM %s AS c
+                  WHERE c._cdc_op = 'delete'
+                ) AS c
+                WHERE c.nth = 1""".formatted(newestFirst("c"), changes);
+        return table.dialect()
+                .updateFrom(
+                        table.sqlName(),
+                        List.of(
+                                "_cdc_deleted = true",
+                                "_cdc_position = c._cdc_position",
+                                "_cdc_tx_seq = c._cdc_tx_seq"),
+                        with + table.dialect().oldestEqualRows(table, deletes),
+                        "t._cdc_row = c._cdc_row");
+    }
+
+    /** Numbers all live rows that equal a deleted one, and keeps as many as were deleted. */
+    public static String rankedEqualRows(TargetTable table, String deletes) {
         return """
-                UPDATE %s AS t
-                SET _cdc_deleted = true, _cdc_position = gone._cdc_position, _cdc_tx_seq = gone._cdc_tx_seq
-                FROM (
+                SELECT * FROM (
                   SELECT
                     b._cdc_row, c._cdc_position, c._cdc_tx_seq, c.deletes,
-                    row_number() OVER (PARTITION BY b._cdc_hash ORDER BY b._cdc_position, b._cdc_tx_seq) AS nth
+                    row_number() OVER (PARTITION BY b._cdc_hash ORDER BY b._cdc_position ASC, b._cdc_tx_seq ASC) AS nth
                   FROM (
-                    SELECT
-                      c._cdc_hash, c._cdc_position, c._cdc_tx_seq,
-                      count(*) OVER (PARTITION BY c._cdc_hash) AS deletes,
-                      row_number() OVER (PARTITION BY c._cdc_hash ORDER BY %s) AS nth
-                    FROM %s AS c
-                    WHERE c._cdc_op = 'delete'
+                %s
                   ) AS c
                   JOIN %s AS b ON b._cdc_hash = c._cdc_hash
-                  WHERE c.nth = 1 AND NOT b._cdc_deleted AND %s < %s
-                ) AS gone
-                WHERE t._cdc_row = gone._cdc_row AND gone.nth <= gone.deletes""".formatted(table.sqlName(), newestFirst("c"), changes, table.sqlName(), order("b"), order("c"));
+                  WHERE b._cdc_deleted = false AND %s < %s
+                ) AS c
+                WHERE c.nth <= c.deletes""".formatted(indent(indent(deletes)), table.sqlName(), order("b"), order("c"));
     }
 
     private static String eachColumn(TargetTable table, UnaryOperator<String> form) {

@@ -78,6 +78,17 @@ public abstract class SqlDialect {
         return MergeStatements.standardMerge(table, query);
     }
 
+    /** Updates the rows of a table, as {@code t}, that meet a condition with a row of a query, as {@code c}. */
+    public String updateFrom(String table, List<String> assignments, String query, String condition) {
+        return "UPDATE " + table + " AS t\nSET " + String.join(", ", assignments) + "\nFROM (\n"
+                + MergeStatements.indent(query) + "\n) AS c\nWHERE " + condition;
+    }
+
+    /** A query for each {@code _cdc_row} that the counted deletes of a table with no key take, with their order key. */
+    public String oldestEqualRows(TargetTable table, String deletes) {
+        return MergeStatements.rankedEqualRows(table, deletes);
+    }
+
     /** Statements that change a table in the open transaction, keeping its rows. */
     public abstract List<String> alter(Alteration alteration);
 
