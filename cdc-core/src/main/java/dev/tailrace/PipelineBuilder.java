@@ -29,7 +29,7 @@ public final class PipelineBuilder {
     private Duration batchDelay = Duration.ZERO;
     private Duration idleBeat = Duration.ofSeconds(5);
     private Duration firstBackoff = Duration.ofSeconds(1);
-    private Duration longestBackoff = Duration.ofMinutes(1);
+    private Duration longestBackoff = Duration.ofMinutes(5);
     private int parkFailures = 5;
     private Duration parkWindow = Duration.ofMinutes(30);
     private Duration closeTimeout = Duration.ofSeconds(10);
@@ -96,7 +96,7 @@ public final class PipelineBuilder {
         return this;
     }
 
-    /** The wait after a passing failure, which doubles up to the longest. The defaults are a second and a minute. */
+    /** The wait after a passing failure, which grows fivefold up to the longest. The defaults are 1 s and 5 min. */
     public PipelineBuilder backoff(Duration first, Duration longest) {
         if (positive("backoff", first).compareTo(positive("backoff", longest)) > 0) {
             throw new IllegalArgumentException("The first backoff " + first + " is above the longest " + longest);

@@ -26,7 +26,7 @@ public record ResumePoint(Position position, Map<String, String> data) implement
                         JsonObject.parse(stripped.substring(space)).strings());
     }
 
-    /** Compares the positions alone. */
+    /** Compares the positions alone, so unequal points can tie. */
     @Override
     public int compareTo(ResumePoint other) {
         return position.compareTo(other.position);

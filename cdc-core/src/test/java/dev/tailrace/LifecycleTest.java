@@ -80,7 +80,7 @@ class LifecycleTest extends PipelineFixture {
             pipeline.resume();
             assertThat(pipeline.awaitCaughtUp(PATIENCE)).isTrue();
         }
-        assertThat(heard).startsWith("retry in 1", "retry in 2", "retry in 4", "retry in 4", "parked", "connected");
+        assertThat(heard).startsWith("retry in 1", "retry in 5", "retry in 10", "retry in 10", "parked", "connected");
     }
 
     @Test

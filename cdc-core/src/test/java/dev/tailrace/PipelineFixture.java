@@ -20,7 +20,7 @@ abstract class PipelineFixture {
         return Pipeline.builder("p")
                 .source(source)
                 .checkpoints(store)
-                .backoff(Duration.ofMillis(1), Duration.ofMillis(4));
+                .backoff(Duration.ofMillis(1), Duration.ofMillis(10));
     }
 
     static List<Integer> idsOf(Batch batch) {

@@ -56,6 +56,8 @@ class PreflightTest {
                         .setting("wal_level", "minimal")
                         .setting("max_wal_senders", "0")
                         .setting("max_replication_slots", "0")
+                        .setting("synchronous_commit", "local")
+                        .setting("synchronous_standby_names", "ANY 1 (a, *)")
                         .start();
                 TestDatabase database = server.createDatabase()) {
             database.execute("""
@@ -70,6 +72,7 @@ class PreflightTest {
                             text -> assertThat(text).contains("ALTER ROLE \"weak\" REPLICATION", "rds_replication"),
                             text -> assertThat(text).contains("max_replication_slots = 4"),
                             text -> assertThat(text).contains("max_wal_senders = 4"),
+                            text -> assertThat(text).contains("synchronous standby"),
                             text -> assertThat(text).contains("no table public.t", "did you mean s.t?"),
                             text -> assertThat(text).contains("GRANT CREATE ON DATABASE"),
                             text -> assertThat(text).contains("does not own s.t"),
@@ -135,6 +138,15 @@ class PreflightTest {
         findings.forEach(
                 finding -> pg.execute(finding.fix().substring(0, finding.fix().lastIndexOf(';'))));
         assertThat(check(source)).isEmpty();
+
+        pg.execute(
+                "CREATE TABLE leaf PARTITION OF a DEFAULT; CREATE PUBLICATION q FOR ALL TABLES WITH (publish_via_partition_root)");
+        assertThat(check(PostgresSource.builder(pg.database().url())
+                        .tables("leaf")
+                        .publication("q")))
+                .singleElement()
+                .asString()
+                .contains("publish_via_partition_root");
     }
 
     @Test

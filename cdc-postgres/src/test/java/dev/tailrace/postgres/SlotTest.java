@@ -167,6 +167,28 @@ class SlotTest {
     }
 
     @Test
+    void aStalledSinkLetsGoOfAServerThatEndsItsSessions() throws Exception {
+        Follower follower = following();
+        pg.execute("INSERT INTO t SELECT generate_series(2, 100)");
+        AtomicBoolean stalled = new AtomicBoolean();
+        follower.with(builder -> builder.batchSize(1).sink(batch -> {
+                    if (!stalled.getAndSet(true)) {
+                        // A fast shutdown does this, and then waits for the WAL senders.
+                        pg.execute(
+                                "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE application_name = 'tailrace test' AND backend_type = 'client backend'");
+                        Follower.await(
+                                "the slot to be free",
+                                () -> pg.database()
+                                        .query("SELECT" + OUR_SLOT + " AND active")
+                                        .isEmpty());
+                    }
+                    follower.write(batch);
+                }))
+                .sync();
+        follower.assertEqualTo("t");
+    }
+
+    @Test
     void anotherDatabaseBehindTheUrlIsAStopAndIsLeftAlone() throws Exception {
         Follower follower = following();
         try (TestDatabase other = pg.server().createDatabase()) {

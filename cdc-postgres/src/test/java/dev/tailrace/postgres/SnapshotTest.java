@@ -148,7 +148,7 @@ class SnapshotTest {
         Follower follower = pg.follow("items", "later");
         AtomicBoolean rewritten = new AtomicBoolean();
         List<String> retries = new CopyOnWriteArrayList<>();
-        follower.with(builder -> builder.batchSize(100)
+        follower.with(builder -> builder.batchSize(110)
                         .sink(batch -> {
                             follower.write(batch);
                             if (!rewritten.getAndSet(true)) {
@@ -164,6 +164,10 @@ class SnapshotTest {
                 .sync();
         assertThat(retries).containsExactly("public.later was altered or truncated after its snapshot began.");
         follower.assertEqualTo("later");
+        assertThat(follower.changes())
+                .filteredOn(change -> change.operation() == Operation.READ)
+                .as("items is read once")
+                .hasSize(3001);
     }
 
     @Test

@@ -231,15 +231,8 @@ class TypesTest {
                     raw, PostgresSource.builder(raw.url()).tables("t").build());
             follower.sync();
             raw.execute("INSERT INTO t VALUES (1, convert_from('\\xe9', 'SQL_ASCII')); UPDATE t SET v = 'e'");
-            assertThatThrownBy(follower::sync)
-                    .hasMessageContainingAll("UTF8", "pg_drop_replication_slot", "resnapshot");
+            assertThatThrownBy(follower::sync).hasMessageContainingAll("UTF8", "resnapshot");
 
-            Follower.await(
-                    "the slot to be free",
-                    () -> raw.query("SELECT FROM pg_replication_slots WHERE active")
-                            .isEmpty());
-            raw.execute(
-                    "SELECT pg_drop_replication_slot(slot_name) FROM pg_replication_slots WHERE database = current_database()");
             follower.builder().admin().resnapshot();
             follower.sync();
             follower.assertEqualTo("t");

@@ -75,12 +75,14 @@ class UnloggedChangesTest {
             strings = {
                 "TRUNCATE t0; INSERT INTO t VALUES (2, 'after')",
                 "DROP TABLE t1",
+                "CREATE TABLE t2 (LIKE t INCLUDING ALL); SAVEPOINT s; INSERT INTO t2 VALUES (21, 'x'); RELEASE s; ALTER TABLE t ATTACH PARTITION t2 FOR VALUES FROM (20) TO (30)",
+                "CREATE TABLE u (LIKE t INCLUDING ALL) PARTITION BY HASH (id); CREATE TABLE u0 PARTITION OF u FOR VALUES WITH (MODULUS 1, REMAINDER 0); INSERT INTO u VALUES (21, 'x'); ALTER TABLE t ATTACH PARTITION u FOR VALUES FROM (20) TO (30)",
                 "CREATE TABLE t2 (LIKE t INCLUDING ALL); INSERT INTO t2 VALUES (21, 'x'); ALTER TABLE t ATTACH PARTITION t2 FOR VALUES FROM (20) TO (30)",
                 "ALTER TABLE t DETACH PARTITION t1; DELETE FROM t1; ALTER TABLE t ATTACH PARTITION t1 FOR VALUES FROM (10) TO (20)"
             })
     void rowsThatComeOrGoWithAPartitionAreReadAgain(String ddl) throws Exception {
         Follower follower = following(SALES);
-        pg.execute(ddl);
+        pg.execute("BEGIN; " + ddl + "; COMMIT");
         follower.sync();
         follower.assertEqualTo("t");
         assertThat(follower.sync()).isEmpty();
@@ -144,6 +146,97 @@ class UnloggedChangesTest {
                 .map(Change::operation)
                 .startsWith(Operation.SCHEMA, Operation.INSERT, Operation.SNAPSHOT_BEGUN);
         follower.assertEqualTo("t");
+    }
+
+    @Test
+    void aPartitionThatIsDroppedSoonAfterItsRowsArrivedLeavesNoneBehind() throws Exception {
+        Follower follower = following(SALES);
+        try (Pipeline pipeline = follower.builder().start()) {
+            pipeline.awaitCaughtUp(Follower.PATIENCE);
+            pg.execute(
+                    "CREATE TABLE t2 PARTITION OF t FOR VALUES FROM (20) TO (30); INSERT INTO t VALUES (21, 'brief')");
+            Follower.await(
+                    "the insert",
+                    () -> follower.changes().stream().anyMatch(change -> change.operation() == Operation.INSERT));
+        }
+        pg.execute("DROP TABLE t2");
+        follower.sync();
+        follower.assertEqualTo("t");
+    }
+
+    @Test
+    void aTableThatTheLogShowedBeforeItWasAttachedIsFollowedFromThen() throws Exception {
+        String role = pg.role("REPLICATION");
+        pg.execute(SALES
+                + "CREATE TABLE t2 (LIKE t INCLUDING ALL); CREATE PUBLICATION p FOR ALL TABLES; GRANT SELECT ON t TO "
+                + role);
+        Follower follower = pg.follow()
+                .from(PostgresSource.builder(pg.urlAs(role))
+                        .tables("t")
+                        .publication("p")
+                        .build());
+        follower.sync();
+        pg.execute(
+                "CREATE TABLE t3 (LIKE t INCLUDING ALL); ALTER TABLE t ATTACH PARTITION t3 FOR VALUES FROM (30) TO (40)");
+        assertThat(follower.sync())
+                .as("an empty partition needs no snapshot, nor a grant")
+                .isEmpty();
+        try (Pipeline pipeline = follower.builder().start()) {
+            pipeline.awaitCaughtUp(Follower.PATIENCE);
+            pg.execute("TRUNCATE t2; INSERT INTO t VALUES (2, 'first')");
+            Follower.await(
+                    "the first",
+                    () -> follower.changes().stream().map(Follower::brief).anyMatch("INSERT {id=2, v=first}"::equals));
+            pg.execute(
+                    "ALTER TABLE t ATTACH PARTITION t2 FOR VALUES FROM (20) TO (30); INSERT INTO t VALUES (21, 'second')");
+            Follower.await(
+                    "the second",
+                    () -> follower.changes().stream()
+                            .map(Follower::brief)
+                            .anyMatch("INSERT {id=21, v=second}"::equals));
+        }
+    }
+
+    @Test
+    void aNewPartitionOfAKeylessTableStaysWritableAndIsTakenOnOnceItIsFit() throws Exception {
+        Follower follower = following(
+                "CREATE TABLE t (id int) PARTITION BY LIST (id); CREATE TABLE t1 PARTITION OF t FOR VALUES IN (1); ALTER TABLE t1 REPLICA IDENTITY FULL");
+        pg.execute(
+                "CREATE TABLE t2 PARTITION OF t FOR VALUES IN (2); INSERT INTO t VALUES (1), (2); UPDATE t SET id = id");
+        assertThatThrownBy(follower::sync)
+                .hasMessageContaining("public.t2, a partition of public.t, has no primary key");
+        pg.execute("ALTER TABLE t2 REPLICA IDENTITY FULL");
+        assertThat(follower.syncBriefly())
+                .containsExactly(
+                        "INSERT {id=1}",
+                        "UPDATE {id=1}",
+                        "SNAPSHOT_BEGUN public.t",
+                        "READ {id=1}",
+                        "READ {id=2}",
+                        "SWEEP public.t");
+        pg.execute("DELETE FROM t WHERE id = 2");
+        assertThat(follower.syncBriefly()).containsExactly("DELETE {id=2}");
+    }
+
+    @Test
+    void aPartitionsOwnFormulaIsNeverReplacedByItsParents() throws Exception {
+        String own = pg.server().majorVersion() >= 16 ? "id * 5" : "id * 2";
+        pg.execute(
+                "CREATE TABLE t (id int PRIMARY KEY, g int GENERATED ALWAYS AS (id * 2) STORED) PARTITION BY LIST (id);"
+                        + "CREATE TABLE t1 (id int PRIMARY KEY, g int GENERATED ALWAYS AS (" + own
+                        + ") STORED); ALTER TABLE t ATTACH PARTITION t1 DEFAULT; CREATE PUBLICATION p FOR TABLE t");
+        Follower follower = pg.follow()
+                .from(PostgresSource.builder(pg.database().url())
+                        .tables("t")
+                        .publication("p")
+                        .build());
+        follower.sync();
+        pg.execute("INSERT INTO t VALUES (1)");
+        if (pg.server().majorVersion() >= 16) {
+            assertThatThrownBy(follower::sync).hasMessageContaining("partition public.t1 defines it unlike public.t");
+        } else {
+            assertThat(follower.syncBriefly()).containsExactly("INSERT {id=1, g=2}");
+        }
     }
 
     @Test

@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
 import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -88,8 +89,11 @@ public final class FileCheckpointStore implements CheckpointStore {
     }
 
     private TailraceException unusable(IOException cause) {
+        String reason = cause instanceof AccessDeniedException
+                ? "permission is denied"
+                : Files.isRegularFile(folder) ? "it is a file" : cause.getMessage();
         return new TailraceException(
-                "Cannot keep state in " + folder + ": " + cause
+                "Cannot keep state in " + folder + ": " + reason + "."
                         + "\nFix: name a folder that this user can read and write.",
                 cause);
     }

@@ -7,6 +7,9 @@ import java.util.Optional;
 
 /** Decides, from the failures since the last progress, how long to wait and when to park. */
 public final class Backoff {
+    /** Steep, so that the few tries before parking outlast a restart or failover. */
+    private static final int GROWTH = 5;
+
     private final Duration first;
     private final Duration longest;
     private final int parkAfter;
@@ -27,8 +30,11 @@ public final class Backoff {
         if (failureNanos.size() >= parkAfter) {
             return Optional.empty();
         }
-        Duration doubled = first.multipliedBy(1L << Math.min(failureNanos.size() - 1, 30));
-        return Optional.of(doubled.compareTo(longest) < 0 ? doubled : longest);
+        Duration wait = first;
+        for (int i = 1; i < failureNanos.size() && wait.compareTo(longest) < 0; i++) {
+            wait = wait.multipliedBy(GROWTH);
+        }
+        return Optional.of(wait.compareTo(longest) < 0 ? wait : longest);
     }
 
     void reset() {

@@ -23,6 +23,7 @@ import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -75,16 +76,12 @@ final class Capture implements Runnable {
 
     private TailraceException captureUntilFailure() {
         try {
-            attach();
-            catchUpAt = session.head();
-            watch();
-            while (true) {
-                List<TableId> due = dueForSnapshot();
-                if (due.isEmpty()) {
-                    follow(null);
-                } else {
-                    snapshot(due);
-                }
+            try {
+                attach();
+                return captureForEver();
+            } catch (LogLostException lost) {
+                startOver(lost);
+                return captureForEver();
             }
         } catch (Handoff.Closed closed) {
             throw closed;
@@ -94,6 +91,20 @@ final class Capture implements Runnable {
                 batcher.cutIfAny(); // what came before a stop is still delivered
             }
             return failure;
+        }
+    }
+
+    /** Never returns. */
+    private TailraceException captureForEver() throws SQLException, IOException {
+        catchUpAt = session.head();
+        watch();
+        while (true) {
+            List<TableId> due = dueForSnapshot();
+            if (due.isEmpty()) {
+                follow(null);
+            } else {
+                snapshot(due);
+            }
         }
     }
 
@@ -119,24 +130,30 @@ final class Capture implements Runnable {
     }
 
     private ResumePoint resume(ResumePoint saved) throws SQLException {
-        try {
-            if (!session.identity().equals(initial.source())) {
-                throw new LogLostException(
-                        "Pipeline " + settings.name() + " read " + initial.source() + ", but the URL now leads to "
-                                + session.identity() + ". Check the source's URL and the name.");
-            }
-            return session.resume(saved);
-        } catch (LogLostException lost) {
-            if (!initial.mayStartOver()) {
-                throw new TailraceException(
-                        lost.getMessage() + "\nGoing on would miss changes of " + Startup.names(initial.tables())
-                                + ".\nFix: " + Advice.RESNAPSHOT_ALL,
-                        lost);
-            }
-            LOG.warn("Starting over from a new snapshot. {}", Failures.headline(lost));
-            initial.tableStates().values().forEach(table -> batcher.put(table.withSnapshot(Snapshotted.DETACHED)));
-            return session.start(saved.position().epoch() + 1);
+        if (!session.identity().equals(initial.source())) {
+            throw new LogLostException("Pipeline " + settings.name() + " read " + initial.source()
+                    + ", but the URL now leads to " + session.identity() + ". Check the source's URL and the name.");
         }
+        return session.resume(saved);
+    }
+
+    /** Gives up the log so far, but only if the user has asked to have every table that depends on it read again. */
+    private void startOver(LogLostException lost) throws SQLException {
+        Set<TableId> known = Set.copyOf(batcher.tables().keySet());
+        if (settings.connector().isEphemeral()) {
+            throw new RetryableException(lost.getMessage(), lost);
+        } else if (!known.stream().allMatch(batcher::isRequested)) {
+            throw new TailraceException(
+                    lost.getMessage() + "\nGoing on would miss changes of " + Startup.names(known) + ".\nFix: "
+                            + Advice.RESNAPSHOT_ALL,
+                    lost);
+        }
+        LOG.warn("Starting over from a new snapshot. {}", Failures.headline(lost));
+        batcher.cutIfAny();
+        List.copyOf(batcher.tables().values()).forEach(table -> batcher.put(table.withSnapshot(Snapshotted.DETACHED)));
+        batcher.attach(
+                session.identity(),
+                session.start(batcher.pinResumePoint().position().epoch() + 1));
     }
 
     private List<TableId> dueForSnapshot() {
@@ -156,8 +173,13 @@ final class Capture implements Runnable {
                 batcher.cutIfAny();
             }
             SnapshotCopier copier = new SnapshotCopier(batcher, handoff, snapshot.position());
-            for (TableId table : tables) {
-                copier.copy(snapshot, table, settings.schemaPolicy());
+            try {
+                for (TableId table : tables) {
+                    copier.copy(snapshot, table, settings.schemaPolicy());
+                }
+            } catch (RetryableException | SQLException e) {
+                batcher.cutIfAny(); // so that the tables before this one are not read again
+                throw e;
             }
         }
         batcher.cutIfAny();

@@ -18,6 +18,7 @@ import dev.tailrace.internal.checkpoint.TableState;
 import dev.tailrace.internal.checkpoint.TableState.Snapshotted;
 import dev.tailrace.internal.source.Advice;
 import dev.tailrace.internal.source.LogEvents;
+import dev.tailrace.internal.source.LogLostException;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
@@ -81,9 +82,8 @@ final class TransactionAssembler implements LogEvents {
         if (atLimit) {
             return;
         } else if (transaction != null || position.compareTo(reached) < 0) {
-            throw new TailraceException("The source's log is out of order: a transaction at " + position + " began "
-                    + (transaction != null ? "inside another." : "after " + reached + ".")
-                    + "\nFix: " + Advice.RESNAPSHOT_ALL);
+            throw new LogLostException("The source's log is out of order: a transaction at " + position + " began "
+                    + (transaction != null ? "inside another." : "after " + reached + "."));
         }
         transaction = new Origin(position, transactionId, commitTime);
         deliveredTxSeq = batcher.deliveredAt(position);
@@ -133,6 +133,16 @@ final class TransactionAssembler implements LogEvents {
         if (followed(schema.table()) != null) {
             admit(ordinal, schema);
             notesAtCommit.put(schema.table(), notes);
+        }
+    }
+
+    @Override
+    public void note(TableId table, String name, String value) {
+        TableState state = followed(table);
+        if (state != null) {
+            Map<String, String> notes = new HashMap<>(state.notes());
+            notes.put(name, value);
+            batcher.put(state.withNotes(notes));
         }
     }
 

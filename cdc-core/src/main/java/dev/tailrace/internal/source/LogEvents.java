@@ -34,6 +34,9 @@ public interface LogEvents {
      */
     void altered(long ordinal, TableSchema schema, Map<String, String> notes);
 
+    /** Adds one entry to the table's notes, in the next checkpoint. */
+    void note(TableId table, String name, String value);
+
     /** Rows changed that the log does not show, so the table must be read again. */
     void stale(TableId table, String reason);
 

@@ -216,6 +216,11 @@ final class PostgresSession implements SourceSession {
         if (!findings.isEmpty()) {
             throw new PreflightException(findings);
         }
+        for (PgTable table : now.values()) {
+            if (publication.isOwn() && table.isPartitioned() && !published.get().publishes(table)) {
+                throw new RetryableException(table.id() + " has a partition that the next connect will publish.");
+            }
+        }
         return new CatalogWatch(control, published.get(), config.isEphemeral()).compare(tables, now);
     }
 

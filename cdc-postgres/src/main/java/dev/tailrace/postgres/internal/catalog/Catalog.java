@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.joining;
 
 import dev.tailrace.Finding;
 import dev.tailrace.PreflightException;
-import dev.tailrace.RetryableException;
 import dev.tailrace.TableId;
+import dev.tailrace.internal.jdbc.Failures;
 import dev.tailrace.internal.jdbc.Sql;
 import dev.tailrace.internal.selection.TableSelection;
 import dev.tailrace.postgres.internal.types.PgType;
@@ -19,6 +19,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
@@ -31,12 +32,17 @@ public final class Catalog {
             """;
 
     private static final String RELATIONS = """
-            WITH RECURSIVE tree (root, relation, attached_by) AS (
-              SELECT c.oid, c.oid, '' FROM unnest(?::text[], ?::text[]) AS wanted (schema_name, table_name)
+            WITH RECURSIVE tree (root, relation, attached_by, born_inside) AS (
+              SELECT c.oid, c.oid, '', true FROM unnest(?::text[], ?::text[]) AS wanted (schema_name, table_name)
               JOIN pg_namespace n ON nspname = schema_name::name
               JOIN pg_class c ON relnamespace = n.oid AND relname = table_name::name
               UNION ALL
-              SELECT root, inhrelid, i.xmin::text FROM tree JOIN pg_inherits i ON inhparent = relation
+              SELECT root, inhrelid, attached_by || '/' || i.xmin, born_inside AND EXISTS (
+                       -- ATTACH PARTITION rewrites each column's catalog row, but not those of the system columns.
+                       SELECT FROM pg_attribute own JOIN pg_attribute system USING (attrelid)
+                       WHERE attrelid = inhrelid AND own.attnum > 0 AND system.attnum = -1
+                         AND own.xmin = system.xmin AND own.cmin = system.cmin)
+              FROM tree JOIN pg_inherits i ON inhparent = relation
               JOIN pg_class c ON c.oid = inhrelid AND relispartition WHERE NOT inhdetachpending
             )
             SELECT root, c.oid, nspname, relname, relkind, relpersistence = 'p', relreplident, relfilenode, attached_by,
@@ -47,7 +53,7 @@ public final class Catalog {
                    ARRAY(SELECT attname::text FROM pg_index JOIN pg_attribute ON attrelid = indrelid
                          WHERE indrelid = c.oid AND attnum = ANY ((indkey::int2[])[0:indnkeyatts - 1]) AND indimmediate AND indisprimary),
                    EXISTS (SELECT FROM pg_index WHERE indrelid = c.oid AND indisprimary AND NOT indimmediate),
-                   pg_has_role(relowner, 'USAGE'), has_schema_privilege(n.oid, 'USAGE'), row_security_active(c.oid)
+                   pg_has_role(relowner, 'USAGE'), has_schema_privilege(n.oid, 'USAGE'), row_security_active(c.oid), born_inside
             FROM tree JOIN pg_class c ON c.oid = relation JOIN pg_namespace n ON n.oid = relnamespace
             ORDER BY c.oid
             """;
@@ -77,11 +83,6 @@ public final class Catalog {
         this.types = new TypeCatalog(connection);
     }
 
-    /** The catalog as another connection's transaction sees it. */
-    public Catalog through(Connection other) {
-        return new Catalog(other, selection);
-    }
-
     /** A pattern matches ordinary and partitioned tables, but not the partitions of one. */
     public List<TableId> resolveSelection(List<Finding> findings) throws SQLException {
         Map<TableId, Boolean> byPattern = new HashMap<>();
@@ -95,6 +96,21 @@ public final class Catalog {
 
     /** Those of the tables that exist, in name order. */
     public Map<TableId, PgTable> load(Collection<TableId> ids) throws SQLException {
+        // DDL that commits between two of the queries must show in both or in neither.
+        Sql.execute(connection, "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY");
+        try {
+            return loadInTransaction(ids);
+        } finally {
+            Failures.closeQuietly(() -> Sql.execute(connection, "ROLLBACK"));
+        }
+    }
+
+    /** As {@link #load}, but as the open transaction of another connection sees them. */
+    public Map<TableId, PgTable> loadThrough(Connection view, Collection<TableId> ids) throws SQLException {
+        return new Catalog(view, selection).loadInTransaction(ids);
+    }
+
+    private Map<TableId, PgTable> loadInTransaction(Collection<TableId> ids) throws SQLException {
         types.forgetUserTypes();
         List<RelationRow> rows = Sql.list(
                 connection,
@@ -146,6 +162,7 @@ public final class Catalog {
                 row.getString(7).charAt(0),
                 row.getLong(8),
                 row.getString(9),
+                row.getBoolean(17),
                 row.getLong(10),
                 strings(row, 11),
                 strings(row, 12),
@@ -208,19 +225,17 @@ public final class Catalog {
         }
     }
 
-    public boolean exists(long oid) throws SQLException {
-        return Sql.first(connection, "SELECT FROM pg_class WHERE oid = ?::oid", row -> true, oid)
-                .isPresent();
+    /** Empty if the relation is dropped. */
+    public Optional<Boolean> isPartition(long oid) throws SQLException {
+        return Sql.first(
+                connection, "SELECT relispartition FROM pg_class WHERE oid = ?::oid", row -> row.getBoolean(1), oid);
     }
 
     /** A generated column's expression as SQL. Unlike the rest, this briefly takes the lock that a SELECT takes. */
-    public String expression(PgTable table, PgColumn column) throws SQLException {
-        return Sql.first(
-                        connection,
-                        "SELECT pg_get_expr(adbin, adrelid) FROM pg_attrdef WHERE adrelid = ?::oid AND adnum = ?",
-                        row -> row.getString(1),
-                        table.oid(),
-                        column.number())
-                .orElseThrow(() -> new RetryableException(table.id() + " was altered just now."));
+    public Optional<String> expression(long relation, String column) throws SQLException {
+        return Sql.first(connection, """
+                SELECT pg_get_expr(adbin, adrelid) FROM pg_attrdef JOIN pg_attribute ON attrelid = adrelid AND attnum = adnum
+                WHERE adrelid = ?::oid AND attname = ?::name
+                """, row -> row.getString(1), relation, column);
     }
 }

@@ -1,25 +1,23 @@
 package dev.tailrace.postgres.internal.catalog;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tailrace.TableId;
 import dev.tailrace.TailraceException;
 import dev.tailrace.internal.checkpoint.TableState;
 import dev.tailrace.internal.jdbc.Sql;
-import dev.tailrace.internal.selection.SqlNames;
 import dev.tailrace.internal.source.Advice;
 import dev.tailrace.internal.source.TableDrift;
-import dev.tailrace.postgres.internal.connection.PgText;
 import dev.tailrace.postgres.internal.replication.Publication;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
 /** Finds what changed a table's rows or shape without a word in the log. */
 public final class CatalogWatch {
-    private static final String INSUFFICIENT_PRIVILEGE = "42501";
 
     private final Connection control;
     private final Publication.Definition publication;
@@ -65,10 +63,16 @@ public final class CatalogWatch {
                 .containsAll(TableNotes.items(was, TableNotes.TYPE_PARTS))) {
             return Optional.of("an enum label or composite type that it uses changed");
         }
-        Map<Long, TableNotes.Leaf> unseen = new HashMap<>(TableNotes.leaves(was));
+        Map<Long, TableNotes.Leaf> present = TableNotes.leaves(now);
+        Map<Long, TableNotes.Leaf> noted = TableNotes.leaves(was);
         for (PgRelation leaf : table.leaves()) {
-            TableNotes.Leaf old = unseen.remove(leaf.oid());
-            if (old == null ? cameWithRows(leaf) : !old.attachedBy().equals(leaf.attachedBy())) {
+            TableNotes.Leaf old = noted.get(leaf.oid());
+            boolean publishedFromBirth =
+                    leaf.bornInside() && !publication.members().containsKey(leaf.oid());
+            if (old == null
+                    ? (!publishedFromBirth && mayHaveComeWithRows(leaf))
+                    : !old.joined()
+                            .equals(requireNonNull(present.get(leaf.oid())).joined())) {
                 return Optional.of("partition " + leaf.name() + " was attached");
             }
             // TRUNCATE and VACUUM FULL also make a new file, but touch no column.
@@ -76,7 +80,9 @@ public final class CatalogWatch {
                 return Optional.of("a column was altered and the rows rewritten");
             }
         }
-        return unseen.isEmpty() ? Optional.empty() : Optional.of("a partition was detached or dropped");
+        return present.keySet().containsAll(TableNotes.leafOids(was))
+                ? Optional.empty()
+                : Optional.of("a partition was detached or dropped");
     }
 
     /** Changes were never published, which a sink that wants each of them must not get over silently. */
@@ -88,19 +94,9 @@ public final class CatalogWatch {
                 + "\nFix: " + Advice.resnapshot(table.id()));
     }
 
-    /** Whether a new partition has a row from before it was attached. A negative age is a row older than a wraparound. */
-    private boolean cameWithRows(PgRelation leaf) throws SQLException {
-        try {
-            return Sql.one(
-                    control,
-                    "SELECT EXISTS (SELECT FROM ONLY " + SqlNames.quote(leaf.name()) + " WHERE age(xmin) >= age("
-                            + PgText.literal(leaf.attachedBy()) + "::xid) OR age(xmin) < 0)",
-                    row -> row.getBoolean(1));
-        } catch (SQLException e) {
-            if (INSUFFICIENT_PRIVILEGE.equals(e.getSQLState())) {
-                return true;
-            }
-            throw e;
-        }
+    /** Nothing tells the rows that a table had when it was attached from those that it got since, so any row counts. */
+    private boolean mayHaveComeWithRows(PgRelation leaf) throws SQLException {
+        return Sql.one(
+                control, "SELECT coalesce(pg_relation_size(?::oid) > 0, true)", row -> row.getBoolean(1), leaf.oid());
     }
 }

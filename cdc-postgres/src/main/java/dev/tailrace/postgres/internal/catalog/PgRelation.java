@@ -9,7 +9,8 @@ import java.util.List;
  * @param kind {@code relkind}
  * @param identity {@code relreplident}
  * @param file changes when the rows are rewritten or truncated
- * @param attachedBy the transaction that made it a partition; empty if it is none
+ * @param attachedBy the transactions that made it a partition, level by level; empty if it is none
+ * @param bornInside whether it was created as a partition of the table, and so never had rows outside it
  * @param identityKey the columns of the index that the log identifies rows by; empty if there is none
  * @param primaryKey empty if there is none or it is deferrable
  */
@@ -21,6 +22,7 @@ public record PgRelation(
         char identity,
         long file,
         String attachedBy,
+        boolean bornInside,
         long estimatedRows,
         List<String> identityKey,
         List<String> primaryKey,

@@ -57,6 +57,14 @@ public record PgTable(
         return root.kind() == 'p';
     }
 
+    /**
+     * What our own publication names for this table. A new partition inherits a primary key but no other replica identity, so
+     * without one, publishing the parent would break the application's writes to the next partition.
+     */
+    public List<PgRelation> safeToPublish() {
+        return isPartitioned() && root.primaryKey().isEmpty() ? leaves : List.of(root);
+    }
+
     public List<PgColumn> capturedColumns() {
         return columns.stream().filter(PgColumn::captured).toList();
     }

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.tailrace.internal.source.SourceTable;
 import dev.tailrace.postgres.internal.replication.Publication;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -20,9 +21,10 @@ public final class TableNotes {
     static final String COLUMN_VERSIONS = "columnVersions";
     static final String TYPE_PARTS = "typeParts";
     private static final String LEAVES = "leaves";
+    private static final String SEEN = "seen:";
 
-    /** Where one leaf's rows are, and since when it is a partition. */
-    public record Leaf(long file, String attachedBy) {}
+    /** Where one leaf's rows are, and a mark of how it came into the table and the publication. */
+    public record Leaf(long file, String joined) {}
 
     private TableNotes() {}
 
@@ -51,7 +53,12 @@ public final class TableNotes {
         notes.put(
                 LEAVES,
                 table.leaves().stream()
-                        .map(leaf -> leaf.oid() + ":" + leaf.file() + ":" + leaf.attachedBy())
+                        .map(leaf -> leaf.oid() + ":" + leaf.file() + ":" + leaf.attachedBy() + "+"
+                                + publication
+                                        .filter(found -> table.isPartitioned())
+                                        .map(found -> found.members().get(leaf.oid()))
+                                        .map(Publication.Member::oid)
+                                        .orElse(0L))
                         .collect(joining(",")));
         return new SourceTable(
                 table.schema(),
@@ -65,6 +72,20 @@ public final class TableNotes {
                 .map(leaf -> leaf.split(":", -1))
                 .collect(Collectors.toMap(
                         parts -> Long.parseLong(parts[0]), parts -> new Leaf(Long.parseLong(parts[1]), parts[2])));
+    }
+
+    /** The note for a partition whose rows the log gave before the catalog was compared. */
+    public static String seenInLog(long oid) {
+        return SEEN + oid;
+    }
+
+    /** Every relation that the sink may have rows from. */
+    public static Set<Long> leafOids(Map<String, String> notes) {
+        Set<Long> oids = new HashSet<>(leaves(notes).keySet());
+        notes.keySet().stream()
+                .filter(note -> note.startsWith(SEEN))
+                .forEach(note -> oids.add(Long.parseLong(note.substring(SEEN.length()))));
+        return oids;
     }
 
     /** Whether a view that saw the table as {@code was} can still read it now. New partitions do no harm. */

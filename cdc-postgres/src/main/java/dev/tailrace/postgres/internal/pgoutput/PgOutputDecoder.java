@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tailrace.Position;
 import dev.tailrace.TableId;
-import dev.tailrace.TailraceException;
 import dev.tailrace.internal.change.Absent;
 import dev.tailrace.internal.change.ArrayRow;
 import dev.tailrace.internal.source.LogEvents;
+import dev.tailrace.internal.source.LogLostException;
 import dev.tailrace.postgres.internal.replication.ReplicationLink;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
@@ -74,7 +74,7 @@ final class PgOutputDecoder {
             switch (type) {
                 case 'B' -> begin(in, events);
                 case 'C' -> commit(in, events);
-                case 'R' -> relation(RelationMessage.read(in));
+                case 'R' -> relation(RelationMessage.read(in), events);
                 case 'I', 'U', 'D' -> row(type, in, events);
                 case 'T' -> truncate(in, events);
                 // Origin and Type tell nothing that the catalog does not. 18 sends Stream Abort even if never asked to
@@ -87,7 +87,7 @@ final class PgOutputDecoder {
                 | IllegalArgumentException
                 | ArithmeticException
                 | DateTimeException e) {
-            throw new TailraceException("The log has an unreadable message after " + reached + ".\n" + e, e);
+            throw new LogLostException("The log has an unreadable message after " + reached + ".\n" + e, e);
         }
     }
 
@@ -108,9 +108,9 @@ final class PgOutputDecoder {
         events.commit(end);
     }
 
-    private void relation(RelationMessage message) throws SQLException {
+    private void relation(RelationMessage message, LogEvents events) throws SQLException {
         generated.flush();
-        relations.put((int) message.oid(), binder.bind(message));
+        relations.put((int) message.oid(), binder.bind(message, events));
         lastOid = 0;
         last = null;
     }

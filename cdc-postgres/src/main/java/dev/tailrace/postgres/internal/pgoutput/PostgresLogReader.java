@@ -4,8 +4,8 @@ import dev.tailrace.ResumePoint;
 import dev.tailrace.RetryableException;
 import dev.tailrace.TailraceException;
 import dev.tailrace.internal.jdbc.Failures;
-import dev.tailrace.internal.source.Advice;
 import dev.tailrace.internal.source.LogEvents;
+import dev.tailrace.internal.source.LogLostException;
 import dev.tailrace.internal.source.LogReader;
 import dev.tailrace.postgres.internal.replication.ReplicationLink;
 import dev.tailrace.postgres.internal.replication.Slot;
@@ -20,6 +20,7 @@ public final class PostgresLogReader implements LogReader {
     private static final long STATUS_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
     private static final long FAREWELL_NANOS = TimeUnit.MILLISECONDS.toNanos(300);
     private static final int XLOG_HEADER_BYTES = 24;
+    private static final int STATUSES_PER_PROBE = 4;
 
     private final ReplicationLink link;
     private final PgOutputDecoder decoder;
@@ -30,6 +31,7 @@ public final class PostgresLogReader implements LogReader {
     private long confirmed;
     private long statusNanos = System.nanoTime() - STATUS_NANOS;
     private long silentMillis;
+    private int statusesSinceRead;
 
     public PostgresLogReader(
             ReplicationLink link, RelationBinder binder, GeneratedValues generated, ResumePoint from, Slot slot) {
@@ -41,6 +43,7 @@ public final class PostgresLogReader implements LogReader {
 
     @Override
     public boolean read(LogEvents events, int waitMillis) throws SQLException, IOException {
+        statusesSinceRead = 0;
         ByteBuffer message = receive(waitMillis);
         if (message == null) {
             silentMillis += waitMillis;
@@ -73,13 +76,8 @@ public final class PostgresLogReader implements LogReader {
             if (Failures.isPassing(e) || "55000".equals(e.getSQLState())) {
                 throw new RetryableException("Reading slot " + slot.name() + " failed: " + e.getMessage(), e);
             }
-            throw new TailraceException(
-                    "The server cannot decode its log for slot " + slot.name() + ": " + e.getMessage()
-                            + "\nFix: remove the cause. If it lies in the log itself, as a missing publication or a byte that"
-                            + " is not valid text does, give up that log with SELECT pg_drop_replication_slot('"
-                            + slot.name()
-                            + "'); and " + Advice.RESNAPSHOT_ALL,
-                    e);
+            throw new LogLostException(
+                    "The server cannot decode its log for slot " + slot.name() + ": " + e.getMessage(), e);
         }
     }
 
@@ -95,6 +93,11 @@ public final class PostgresLogReader implements LogReader {
         }
         if (durable != confirmed || System.nanoTime() - statusNanos >= STATUS_NANOS) {
             sendStatus(silentMillis >= link.timeoutMillis() / 4);
+            // A server that shuts down waits for a stalled reader for ever. It ends ordinary sessions first, which
+            // fails this.
+            if (++statusesSinceRead % STATUSES_PER_PROBE == 0) {
+                slot.status();
+            }
         }
     }
 

@@ -3,10 +3,13 @@ package dev.tailrace.postgres.internal.pgoutput;
 import static java.util.Objects.requireNonNull;
 
 import dev.tailrace.Column;
+import dev.tailrace.RetryableException;
 import dev.tailrace.TableId;
 import dev.tailrace.TableSchema;
+import dev.tailrace.TailraceException;
 import dev.tailrace.internal.checkpoint.TableState;
 import dev.tailrace.internal.selection.SqlNames;
+import dev.tailrace.internal.source.LogEvents;
 import dev.tailrace.postgres.internal.catalog.Catalog;
 import dev.tailrace.postgres.internal.catalog.PgColumn;
 import dev.tailrace.postgres.internal.catalog.PgTable;
@@ -32,7 +35,7 @@ public final class RelationBinder implements Relations {
     private final Map<TableId, TableState> followed;
     private final Map<Long, TableId> owners = new HashMap<>();
     private final Map<TableId, Set<Long>> leaves = new HashMap<>();
-    private final Set<Long> strangers = new HashSet<>();
+
     private Map<TableId, PgTable> now = Map.of();
 
     public RelationBinder(Catalog catalog, List<PgTable> selected, Map<TableId, TableState> followed)
@@ -40,8 +43,7 @@ public final class RelationBinder implements Relations {
         this.catalog = catalog;
         this.selected = selected.stream().map(PgTable::id).toList();
         this.followed = followed;
-        followed.forEach(
-                (id, state) -> TableNotes.leaves(state.notes()).keySet().forEach(oid -> own(id, oid)));
+        followed.forEach((id, state) -> TableNotes.leafOids(state.notes()).forEach(oid -> own(id, oid)));
         reload();
     }
 
@@ -56,14 +58,17 @@ public final class RelationBinder implements Relations {
     }
 
     @Override
-    public Optional<Relation> bind(RelationMessage message) throws SQLException {
-        if (!owners.containsKey(message.oid()) && !strangers.contains(message.oid())) {
+    public Optional<Relation> bind(RelationMessage message, LogEvents events) throws SQLException {
+        if (!owners.containsKey(message.oid())) {
             lookUp(message);
         }
         TableId table = owners.get(message.oid());
         TableState state = table == null ? null : followed.get(table);
         if (table == null || state == null) {
             return Optional.empty();
+        }
+        if (!TableNotes.leafOids(state.notes()).contains(message.oid())) {
+            events.note(table, TableNotes.seenInLog(message.oid()), "");
         }
         TableSchema schema = shape(message, state.schema());
         if (!schema.equals(state.schema())) {
@@ -88,15 +93,17 @@ public final class RelationBinder implements Relations {
 
     /** It may be a partition that is newer than our look at the catalog. */
     private void lookUp(RelationMessage message) throws SQLException {
-        if (now.values().stream().anyMatch(PgTable::isPartitioned)) {
-            reload();
-            if (!owners.containsKey(message.oid()) && !catalog.exists(message.oid())) {
-                LOG.warn(
-                        "Changes of {} are passed over: it is dropped, and was never seen in a captured table.",
-                        message.name());
-            }
+        if (now.values().stream().noneMatch(PgTable::isPartitioned)) {
+            return;
         }
-        strangers.add(message.oid());
+        Optional<Boolean> partition = catalog.isPartition(message.oid());
+        if (partition.isEmpty()) {
+            LOG.warn(
+                    "Changes of {} are passed over: it is dropped, and was never seen in a captured table.",
+                    message.name());
+        } else if (partition.get()) {
+            reload();
+        }
     }
 
     /** The known schema if the message fits it, else the present one if it fits that, else the message's own. */
@@ -157,12 +164,20 @@ public final class RelationBinder implements Relations {
 
     private GeneratedValues.Formula formula(PgTable table, PgColumn column, RelationMessage message, TableSchema schema)
             throws SQLException {
+        String expression = catalog.expression(table.oid(), column.name())
+                .orElseThrow(() -> new RetryableException(table.id() + " was altered just now."));
+        if (!catalog.expression(message.oid(), column.name()).orElse(expression).equals(expression)) {
+            throw new TailraceException(
+                    "Generated column " + column.name() + " is not in the log, and partition " + message.name()
+                            + " defines it unlike " + table.id() + "."
+                            + "\nFix: exclude the column, with excludeColumns(...) or --exclude-column, and start with --schema-changes evolve.");
+        }
         List<PgColumn> inputs = table.inputsOf(column);
         return new GeneratedValues.Formula(
                 schema.indexOf(column.name()),
                 column.type().parser(),
                 inputs.stream().map(input -> message.indexOf(input.name())).toList(),
-                "(" + catalog.expression(table, column) + ")::" + column.type().baseName(),
+                "(" + expression + ")::" + column.type().baseName(),
                 inputs.stream().map(input -> SqlNames.quote(input.name())).toList(),
                 inputs.stream()
                         .map(input -> "::" + input.type().baseName()

@@ -1,5 +1,6 @@
 package dev.tailrace.postgres.internal.pgoutput;
 
+import dev.tailrace.internal.source.LogEvents;
 import java.sql.SQLException;
 import java.util.Optional;
 
@@ -7,5 +8,5 @@ import java.util.Optional;
 @FunctionalInterface
 interface Relations {
     /** Empty if the relation is not captured. */
-    Optional<Relation> bind(RelationMessage message) throws SQLException;
+    Optional<Relation> bind(RelationMessage message, LogEvents events) throws SQLException;
 }

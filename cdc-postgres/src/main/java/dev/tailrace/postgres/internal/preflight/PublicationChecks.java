@@ -96,9 +96,10 @@ public final class PublicationChecks {
                     "Publication " + name + " leaves out some kinds of change.",
                     "ALTER PUBLICATION " + name + " SET (publish = 'insert, update, delete, truncate');" + catchUp));
         }
-        if (definition.viaRoot() && tables.stream().anyMatch(PgTable::isPartitioned)) {
+        if (definition.viaRoot()) {
             findings.add(Finding.of(
-                    "Publication " + name + " has publish_via_partition_root, which hides the TRUNCATE of a partition.",
+                    "Publication " + name
+                            + " has publish_via_partition_root, which hides changes of single partitions.",
                     "ALTER PUBLICATION " + name + " SET (publish_via_partition_root = false);" + catchUp));
         }
         for (PgTable table : tables) {

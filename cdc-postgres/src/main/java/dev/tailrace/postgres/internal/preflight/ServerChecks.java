@@ -70,6 +70,11 @@ public final class ServerChecks {
                     "The server is a standby, which can decode its log only from PostgreSQL 16 on.",
                     "use the primary's URL.");
         }
+        if (couldBeSynchronous()) {
+            add(
+                    "synchronous_standby_names matches this connection, so the server could take the pipeline for a synchronous standby. Every commit would then wait for the sink.",
+                    "list the real standbys by name: ALTER SYSTEM SET synchronous_standby_names = '...'; SELECT pg_reload_conf();");
+        }
         if (!facts.mayReplicate()) {
             String user = SqlNames.quote(server.user());
             add(
@@ -93,6 +98,13 @@ public final class ServerChecks {
             checkGivenSlot(slot.name(), status);
         }
         return findings;
+    }
+
+    private boolean couldBeSynchronous() throws SQLException {
+        return Sql.one(control, """
+                SELECT EXISTS (SELECT FROM regexp_split_to_table(current_setting('synchronous_standby_names'), '[,()]') name
+                               WHERE lower(btrim(name, ' "')) IN ('*', lower(current_setting('application_name'))) AND name <> '')
+                """, row -> row.getBoolean(1));
     }
 
     private void checkGivenSlot(String name, Optional<Slot.Status> status) {

@@ -7,10 +7,12 @@ import dev.tailrace.TableId;
 import dev.tailrace.internal.jdbc.Failures;
 import dev.tailrace.internal.jdbc.Sql;
 import dev.tailrace.internal.selection.SqlNames;
+import dev.tailrace.postgres.internal.catalog.PgRelation;
 import dev.tailrace.postgres.internal.catalog.PgTable;
 import dev.tailrace.postgres.internal.connection.Server;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -47,7 +49,8 @@ public final class Publication {
         public boolean publishes(PgTable table) {
             return allTables
                     || members.containsKey(table.oid())
-                    || schemas.contains(table.id().schema());
+                    || schemas.contains(table.id().schema())
+                    || table.safeToPublish().stream().allMatch(relation -> members.containsKey(relation.oid()));
         }
     }
 
@@ -140,18 +143,24 @@ public final class Publication {
 
     /** The statement that makes a publication fit for these tables. */
     public String creation(Collection<PgTable> tables) {
-        return "CREATE PUBLICATION " + SqlNames.quote(name) + " FOR TABLE "
-                + only(tables.stream().map(PgTable::id))
+        String members = only(
+                tables.stream().flatMap(table -> table.safeToPublish().stream()).map(PgRelation::name));
+        return "CREATE PUBLICATION " + SqlNames.quote(name) + (members.isEmpty() ? "" : " FOR TABLE " + members)
                 + (server.majorVersion() >= 18 ? " WITH (publish_generated_columns = stored)" : "");
     }
 
     private void adjust(Definition existing, List<PgTable> tables) throws SQLException {
         Map<Long, Member> surplus = new HashMap<>(existing.members());
-        tables.forEach(table -> surplus.remove(table.oid()));
-        List<PgTable> missing =
-                tables.stream().filter(table -> !existing.publishes(table)).toList();
+        List<TableId> missing = new ArrayList<>();
+        for (PgTable table : tables) {
+            if (surplus.remove(table.oid()) == null) {
+                table.safeToPublish().stream()
+                        .filter(relation -> surplus.remove(relation.oid()) == null)
+                        .forEach(relation -> missing.add(relation.name()));
+            }
+        }
         if (!missing.isEmpty()) {
-            alter("ADD TABLE " + only(missing.stream().map(PgTable::id)));
+            alter("ADD TABLE " + only(missing.stream()));
         }
         if (!surplus.isEmpty()) {
             alter("DROP TABLE " + only(surplus.values().stream().map(Member::table)));

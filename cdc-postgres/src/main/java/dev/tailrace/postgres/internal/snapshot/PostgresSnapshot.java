@@ -51,7 +51,7 @@ public final class PostgresSnapshot implements Snapshot {
         this.connections = connections;
         this.present = present;
         this.publication = publication;
-        this.tables = present.through(view.connection()).load(ids);
+        this.tables = present.loadThrough(view.connection(), ids);
     }
 
     @Override

@@ -111,7 +111,8 @@ class PgOutputDecoderTest {
                 List.of(),
                 Set.of());
         PgOutputDecoder decoder = new PgOutputDecoder(
-                message -> Optional.of(relation).filter(unused -> message.oid() == Integer.toUnsignedLong(CAPTURED)),
+                (message, events) ->
+                        Optional.of(relation).filter(unused -> message.oid() == Integer.toUnsignedLong(CAPTURED)),
                 new GeneratedValues(null),
                 Position.of(1, 0));
         List<List<Object>> seen = new ArrayList<>();
