@@ -21,7 +21,9 @@ public final class SchemaRules {
     /** Throws unless the policy lets the change through. */
     static void check(SchemaPolicy policy, TableSchema was, TableSchema now) {
         List<String> unsafe = unsafeSteps(was, now);
-        if (policy == SchemaPolicy.EVOLVE || (policy == SchemaPolicy.ADDITIVE && unsafe.isEmpty())) {
+        if (policy == SchemaPolicy.EVOLVE
+                || onlyAddsLabels(was, now)
+                || (policy == SchemaPolicy.ADDITIVE && unsafe.isEmpty())) {
             return;
         }
         SchemaPolicy needed = unsafe.isEmpty() ? SchemaPolicy.ADDITIVE : SchemaPolicy.EVOLVE;
@@ -30,6 +32,30 @@ public final class SchemaRules {
                 + " stops here.\nWas: " + was + "\nNow: " + now + "\nFix: start again with --schema-changes "
                 + word(needed) + " (schemaChanges(" + needed + ") in the API). The table is then read again"
                 + (unsafe.isEmpty() ? "." : ", and a target loses the columns that are gone."));
+    }
+
+    /** Whether the one difference is labels at the end of an ENUM or SET, which is routine upkeep and changes no row. */
+    static boolean onlyAddsLabels(TableSchema was, TableSchema now) {
+        if (!was.key().equals(now.key())
+                || was.columns().size() != now.columns().size()) {
+            return false;
+        }
+        for (int i = 0; i < was.columns().size(); i++) {
+            Column old = was.columns().get(i);
+            Column column = now.columns().get(i);
+            if (!old.equals(column) && !(old.name().equals(column.name()) && addsLabels(old.type(), column.type()))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private static boolean addsLabels(ColumnType was, ColumnType now) {
+        String old = was.declaration();
+        int end = old.lastIndexOf("')") + 1;
+        return end > 0
+                && now.declaration().startsWith(old.substring(0, end) + ",'")
+                && now.declaration().endsWith(old.substring(end));
     }
 
     private static List<String> unsafeSteps(TableSchema was, TableSchema now) {

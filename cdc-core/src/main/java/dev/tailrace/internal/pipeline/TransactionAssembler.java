@@ -258,7 +258,9 @@ final class TransactionAssembler implements LogEvents {
         if (!ephemeral) {
             SchemaRules.check(policy, was, now);
         }
-        stale(now.table(), "its columns changed");
+        if (!SchemaRules.onlyAddsLabels(was, now)) {
+            stale(now.table(), "its columns changed");
+        }
         hold(CapturedEvent.schema(requireNonNull(transaction), ordinal * SLOTS - 2, now, was), 0);
     }
 
