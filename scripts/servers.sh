@@ -73,3 +73,46 @@ need_postgres() {
   export PG_BIN
   echo "Using $("$PG_BIN/postgres" --version) in $PG_BIN" >&2
 }
+
+# MYSQL_VERSION picks 8.0, 8.4 or 9.
+need_mysql() {
+  local version=${MYSQL_VERSION:-8.4}
+  if [[ ! $version =~ ^(8\.0|8\.4|9)$ ]]; then
+    printf '%s\n' "MYSQL_VERSION is $version." "Fix: set it to 8.0, 8.4 or 9, or set MYSQL_BIN." >&2
+    return 1
+  elif [[ -n ${MYSQL_BIN:-} ]]; then
+    [[ $MYSQL_BIN == /* ]] || MYSQL_BIN=$PWD/$MYSQL_BIN
+  elif conda_install "mysql${version/./}" "mysql-server=$version" "mysql-client=$version"; then
+    MYSQL_BIN=$servers/mysql${version/./}/bin
+  elif have mysqld && [[ $(mysqld --version) == *"Ver $version."* ]]; then
+    MYSQL_BIN=$(dirname "$(command -v mysqld)")
+  fi
+  if [[ ! -x ${MYSQL_BIN:-/none}/mysqld ]]; then
+    printf '%s\n' "No MySQL $version was found${MYSQL_BIN:+ in $MYSQL_BIN}." \
+      "Fix: install micromamba, or install MySQL and set MYSQL_BIN to the folder of its mysqld." >&2
+    return 1
+  fi
+  export MYSQL_BIN
+  echo "Using $("$MYSQL_BIN/mysqld" --version)" >&2
+}
+
+# Prints the folder of an installed mariadbd.
+installed_mariadb() {
+  local server
+  server=$(PATH=$PATH:/usr/sbin:/usr/libexec command -v mariadbd) && have my_print_defaults && dirname "$server"
+}
+
+need_mariadb() {
+  if [[ -n ${MARIADB_BIN:-} ]]; then
+    [[ $MARIADB_BIN == /* ]] || MARIADB_BIN=$PWD/$MARIADB_BIN
+  else
+    MARIADB_BIN=$(installed_mariadb || { apt_install mariadb-server-core mariadb-client-core && installed_mariadb; }) || true
+  fi
+  if [[ ! -x ${MARIADB_BIN:-/none}/mariadbd ]]; then
+    printf '%s\n' "No MariaDB was found${MARIADB_BIN:+ in $MARIADB_BIN}." \
+      "Fix: install MariaDB, and set MARIADB_BIN to the folder of its mariadbd." >&2
+    return 1
+  fi
+  export MARIADB_BIN
+  echo "Using $("$MARIADB_BIN/mariadbd" --version)" >&2
+}

@@ -27,7 +27,7 @@ public final class TestDatabase implements AutoCloseable {
         return name;
     }
 
-    /** The JDBC URL, which ends in {@code ?user=} and the superuser's name. */
+    /** The JDBC URL, which ends in {@code user=} and the superuser's name. */
     public String url() {
         return url;
     }
