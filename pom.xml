@@ -20,6 +20,7 @@
     <module>cdc-core</module>
     <module>cdc-postgres</module>
     <module>cdc-merge</module>
+    <module>cdc-mysql</module>
     <module>cdc-testkit</module>
     <module>cdc-cli</module>
     <module>examples</module>
@@ -43,6 +44,11 @@
       <dependency>
         <groupId>dev.tailrace</groupId>
         <artifactId>cdc-postgres</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tailrace</groupId>
+        <artifactId>cdc-mysql</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

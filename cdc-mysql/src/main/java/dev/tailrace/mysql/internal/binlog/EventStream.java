@@ -1,0 +1,188 @@
+package dev.tailrace.mysql.internal.binlog;
+
+import com.github.shyiko.mysql.binlog.network.ServerException;
+import dev.tailrace.TailraceException;
+import dev.tailrace.internal.jdbc.Failures;
+import dev.tailrace.mysql.internal.bytes.Cursor;
+import dev.tailrace.mysql.internal.bytes.UndecodableException;
+import dev.tailrace.mysql.internal.connection.Connections;
+import dev.tailrace.mysql.internal.connection.DumpConnection;
+import java.io.EOFException;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.zip.CRC32;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The events from some place on, each with its checksum verified and its true place. The first is always the file's
+ * {@link EventType#FORMAT}, which has no length when the stream begins in mid-file.
+ */
+public final class EventStream implements AutoCloseable {
+    private static final int CHECKSUM = 4;
+    private static final int IN_USE = 0x01;
+    private static final int ARTIFICIAL = 0x20;
+    private static final long WRAP = 1L << 32;
+    private static final int CANNOT_SEND_LOG = 1236;
+    private static final int MARIADB_SAME_ID = 4052;
+
+    private final DumpConnection connection;
+    private final Coordinates from;
+    private final long serverId;
+    private final byte[] header = new byte[Event.HEADER];
+    private final CRC32 crc = new CRC32();
+    private String file;
+    private long offset;
+    private boolean checksummed;
+    private boolean ended;
+    private @Nullable Payload payload;
+
+    public EventStream(Connections connections, long serverId, Coordinates from) throws IOException {
+        // The request has 32 bits for the offset, so a place past them is reached from the start of its file.
+        Coordinates first = from.offset() < WRAP ? from : Coordinates.startOf(from.file());
+        this.connection = connections.dump(serverId, first.file(), first.offset());
+        this.from = from;
+        this.serverId = serverId;
+        this.file = first.file();
+        this.offset = first.offset();
+    }
+
+    /** A stream that ends where the log does now. */
+    public static EventStream untilEnd(Connections connections, Coordinates from) throws IOException {
+        return new EventStream(connections, DumpConnection.UNTIL_END, from);
+    }
+
+    /** The next event of a stream that ends, or null after the last. */
+    public @Nullable Event next() throws IOException {
+        Event event = null;
+        while (event == null && !ended) {
+            event = poll(1_000);
+        }
+        return event;
+    }
+
+    /** The next event, or null if none came in the time. */
+    public @Nullable Event poll(int waitMillis) throws IOException {
+        try {
+            while (payload != null || (!ended && connection.await(waitMillis))) {
+                Event event = payload != null ? unpack(payload) : receive();
+                if (event != null && (from.offset() < WRAP || !event.start().isBefore(from))) {
+                    return event;
+                }
+            }
+            return null;
+        } catch (UndecodableException e) {
+            throw damaged("an event is malformed, since " + e.getMessage());
+        } catch (ServerException e) {
+            throw sorted(e);
+        }
+    }
+
+    private Event unpack(Payload open) throws IOException {
+        Event event = open.next();
+        if (open.isFinished()) {
+            open.close();
+            payload = null;
+        }
+        return event;
+    }
+
+    /** Null for a message that is no event of the log. */
+    private @Nullable Event receive() throws IOException {
+        if (!connection.nextMessage()) {
+            if (serverId != DumpConnection.UNTIL_END) {
+                throw new EOFException("the server ended the binary log's stream");
+            }
+            ended = true;
+            return null;
+        }
+        readFully(header, 0);
+        EventType type = EventType.of(header[Event.TYPE_AT] & 0xFF);
+        long size = Event.field(header, Event.SIZE_AT, 4);
+        long stated = Event.field(header, Event.NEXT_AT, 4);
+        long end = end(offset, size, stated);
+        if (type == EventType.PAYLOAD) {
+            payload = new Payload(connection, header, checksummed, new Coordinates(file, end - size), end);
+            offset = end;
+            return null;
+        } else if (size < Event.HEADER || size > Integer.MAX_VALUE - 8) {
+            throw damaged("an event claims a size of " + size + " bytes");
+        }
+        byte[] data = Arrays.copyOf(header, (int) size);
+        readFully(data, Event.HEADER);
+        if (type == EventType.HEARTBEAT) {
+            return null;
+        } else if (type == EventType.ROTATE) {
+            rotate(data);
+            return null;
+        } else if (type == EventType.FORMAT) {
+            checksummed = data[data.length - CHECKSUM - 1] == 1;
+            data[Event.FLAGS_AT] &= (byte) ~IN_USE;
+        }
+        if (checksummed && !hasValidChecksum(data)) {
+            throw damaged("an event fails its checksum");
+        }
+        int length = data.length - (checksummed ? CHECKSUM : 0);
+        if (type == EventType.FORMAT && file.equals(from.file()) && !from.equals(Coordinates.startOf(file))) {
+            offset = stated == 0 ? offset : end;
+            return new Event(data, length, file, from.offset(), from.offset());
+        } else if ((data[Event.FLAGS_AT] & ARTIFICIAL) != 0) {
+            return null;
+        }
+        offset = end;
+        return new Event(data, length, file, end - size, end);
+    }
+
+    /** An event states only the low 32 bits of its end, and MariaDB 11.4 leaves even those out inside a transaction. */
+    static long end(long offset, long size, long stated) {
+        long counted = offset + size;
+        return stated == 0 ? counted : counted + (int) (stated - counted);
+    }
+
+    /** The server makes up one of these for each file that it opens, with a checksum by the previous file's rule. */
+    private void rotate(byte[] data) throws DamagedLogException {
+        if (Event.field(data, 0, 4) != 0 && (data[Event.FLAGS_AT] & ARTIFICIAL) == 0) {
+            return;
+        }
+        Cursor body = new Cursor(data, Event.HEADER, data.length - (hasValidChecksum(data) ? CHECKSUM : 0));
+        long first = body.unsigned(8);
+        Coordinates next = new Coordinates(body.utf8(body.remaining()), first);
+        if (next.isBefore(new Coordinates(file, offset))) {
+            throw damaged("it goes on with the earlier " + next + ", so it was reset");
+        }
+        file = next.file();
+        offset = first;
+    }
+
+    private boolean hasValidChecksum(byte[] data) {
+        crc.reset();
+        crc.update(data, 0, data.length - CHECKSUM);
+        return crc.getValue() == Event.field(data, data.length - CHECKSUM, CHECKSUM);
+    }
+
+    private void readFully(byte[] into, int at) throws IOException {
+        if (connection.readNBytes(into, at, into.length - at) != into.length - at) {
+            throw damaged("an event is shorter than it claims");
+        }
+    }
+
+    private IOException sorted(ServerException error) {
+        String words = String.valueOf(error.getMessage());
+        if (error.getErrorCode() == MARIADB_SAME_ID || words.contains("same server_uuid/server_id")) {
+            throw new TailraceException(
+                    "Another reader took over the binary log with this pipeline's server id, " + serverId
+                            + ".\nFix: stop the other copy of this pipeline, or give one of them another id with serverId(...).",
+                    error);
+        }
+        return error.getErrorCode() == CANNOT_SEND_LOG ? damaged("the server says \"" + words + "\"") : error;
+    }
+
+    private DamagedLogException damaged(String clause) {
+        return new DamagedLogException(new Coordinates(file, offset), clause);
+    }
+
+    @Override
+    public void close() {
+        connection.close();
+        Failures.closeQuietly(payload);
+    }
+}

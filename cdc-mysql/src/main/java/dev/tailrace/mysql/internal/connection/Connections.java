@@ -1,0 +1,146 @@
+package dev.tailrace.mysql.internal.connection;
+
+import dev.tailrace.RetryableException;
+import dev.tailrace.internal.jdbc.Failures;
+import dev.tailrace.internal.jdbc.Sql;
+import dev.tailrace.internal.source.SourceOptions;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.mariadb.jdbc.Configuration;
+import org.mariadb.jdbc.Driver;
+import org.mariadb.jdbc.export.SslMode;
+
+/** All connections of one session. Each goes to the same server, with credentials asked for anew. */
+public final class Connections implements AutoCloseable {
+    /** How long the server is asked to wait for us while the sink is behind. */
+    static final int PATIENCE_SECONDS = 7 * 24 * 3600;
+
+    private final SourceOptions options;
+    private final Set<Connection> connections = ConcurrentHashMap.newKeySet();
+    private final Set<DumpConnection> dumps = ConcurrentHashMap.newKeySet();
+    private final Connection control;
+    private final Server server;
+    private volatile boolean closed;
+    private boolean serverLacksTls;
+
+    public Connections(SourceOptions options) throws SQLException {
+        this.options = options;
+        this.control = connect();
+        try {
+            this.server = Server.of(control);
+            prepare(control);
+        } catch (SQLException | RuntimeException e) {
+            close();
+            throw e;
+        }
+    }
+
+    public Server server() {
+        return server;
+    }
+
+    /** For the catalog and the server's state. It is never in a transaction. */
+    public Connection control() {
+        return control;
+    }
+
+    /** The caller hands it back to {@link #release}. */
+    public Connection open() throws SQLException {
+        Connection connection = connect();
+        try {
+            if (!Server.of(connection).equals(server)) {
+                throw new RetryableException("The address " + options.url() + " now leads to another server.");
+            }
+            prepare(connection);
+            return connection;
+        } catch (SQLException | RuntimeException e) {
+            release(connection);
+            throw e;
+        }
+    }
+
+    /** Drops the connection at once. An orderly close would first read the rest of a result. */
+    public void release(Connection connection) {
+        if (connections.remove(connection)) {
+            Failures.closeQuietly(() -> connection.abort(Runnable::run));
+        }
+    }
+
+    public DumpConnection dump(long serverId, String file, long offset) throws IOException {
+        DumpConnection dump = new DumpConnection(dumps::remove);
+        dumps.add(dump);
+        try {
+            if (closed) {
+                throw new IOException("the session is closed");
+            }
+            dump.open(settings(), server, serverId, file, offset);
+            return dump;
+        } catch (IOException | RuntimeException e) {
+            dump.close();
+            throw e;
+        }
+    }
+
+    /** From any thread. */
+    @Override
+    public void close() {
+        closed = true;
+        dumps.forEach(DumpConnection::close);
+        connections.forEach(this::release);
+    }
+
+    private Configuration settings() {
+        return DriverOptions.of(options.urlToConnect(), options.networkTimeout());
+    }
+
+    private Connection connect() throws SQLException {
+        Connection connection;
+        try {
+            connection = connect(settings());
+        } catch (SQLException e) {
+            throw Failures.sql("Cannot connect to " + options.url(), e);
+        }
+        connections.add(connection);
+        if (closed) {
+            release(connection);
+            throw new SQLException("The session is closed.", "08003");
+        }
+        return connection;
+    }
+
+    /** The driver's own optional mode refuses the self-signed certificate that every MySQL has by default. */
+    private Connection connect(Configuration settings) throws SQLException {
+        if (!Tls.isOptional(settings)) {
+            return Driver.connect(settings);
+        } else if (!serverLacksTls) {
+            try {
+                return Driver.connect(Tls.withMode(settings, SslMode.TRUST));
+            } catch (SQLException e) {
+                if (!String.valueOf(e.getMessage()).contains("ssl not enabled in the server")) {
+                    throw e;
+                }
+                serverLacksTls = true;
+            }
+        }
+        return Driver.connect(Tls.withMode(settings, SslMode.DISABLE));
+    }
+
+    /** Undoes each server default that would bend, cut short or time out what we read. */
+    private void prepare(Connection connection) throws SQLException {
+        Sql.execute(
+                connection,
+                "SET SESSION sql_mode = '', time_zone = '+00:00', sql_select_limit = 18446744073709551615,"
+                        + " sql_big_selects = 1, sql_quote_show_create = 1, lock_wait_timeout = 30, wait_timeout = "
+                        + PATIENCE_SECONDS
+                        + ", net_write_timeout = " + PATIENCE_SECONDS
+                        + (server.mariaDb()
+                                ? ", max_statement_time = 0, idle_transaction_timeout = 0, idle_readonly_transaction_timeout = 0"
+                                : ", max_execution_time = 0")
+                        + (!server.mariaDb() && server.version() >= 80030
+                                ? ", show_gipk_in_create_table_and_information_schema = ON"
+                                : ""));
+    }
+}

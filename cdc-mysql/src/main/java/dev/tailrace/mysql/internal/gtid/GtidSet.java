@@ -1,0 +1,116 @@
+package dev.tailrace.mysql.internal.gtid;
+
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+
+/**
+ * A growing set of transactions. MariaDB states only the last number of each domain and server, which stands for all up
+ * to it.
+ */
+public final class GtidSet {
+    /** For each origin, the first and last number of ranges that neither overlap nor touch. */
+    private final Map<String, TreeMap<Long, Long>> origins = new TreeMap<>();
+
+    /** Reads either server's text. */
+    public static GtidSet parse(String text) {
+        GtidSet set = new GtidSet();
+        for (String entry : text.toLowerCase(Locale.ROOT).split(",", -1)) {
+            String[] parts = entry.strip().split(":", -1);
+            if (parts.length == 1 && !parts[0].isEmpty()) {
+                int dash = parts[0].lastIndexOf('-');
+                set.add(new Gtid(parts[0].substring(0, dash), Long.parseLong(parts[0].substring(dash + 1))));
+            }
+            String origin = parts[0];
+            for (int i = 1; i < parts.length; i++) {
+                if (Character.isDigit(parts[i].charAt(0))) {
+                    String[] ends = parts[i].split("-", 2);
+                    set.add(origin, Long.parseLong(ends[0]), Long.parseLong(ends[ends.length - 1]));
+                } else {
+                    origin = parts[0] + ":" + parts[i];
+                }
+            }
+        }
+        return set;
+    }
+
+    public void add(Gtid gtid) {
+        add(gtid.origin(), Gtid.isMariaDb(gtid.origin()) ? 0 : gtid.number(), gtid.number());
+    }
+
+    public void add(String origin, long first, long last) {
+        TreeMap<Long, Long> ranges = origins.computeIfAbsent(origin, unused -> new TreeMap<>());
+        Map.Entry<Long, Long> before = ranges.floorEntry(first);
+        long from = before != null && before.getValue() >= first - 1 ? before.getKey() : first;
+        long to = last;
+        Map.Entry<Long, Long> next;
+        while ((next = ranges.ceilingEntry(from)) != null && next.getKey() - 1 <= to) {
+            to = Math.max(to, next.getValue());
+            ranges.remove(next.getKey());
+        }
+        ranges.put(from, to);
+    }
+
+    public void addAll(GtidSet other) {
+        other.origins.forEach((origin, ranges) -> ranges.forEach((first, last) -> add(origin, first, last)));
+    }
+
+    public boolean contains(Gtid gtid) {
+        return covers(gtid.origin(), gtid.number(), gtid.number());
+    }
+
+    public boolean containsAll(GtidSet other) {
+        return other.origins.entrySet().stream()
+                .allMatch(origin -> origin.getValue().entrySet().stream()
+                        .allMatch(range -> covers(origin.getKey(), range.getKey(), range.getValue())));
+    }
+
+    public boolean intersects(GtidSet other) {
+        return other.origins.entrySet().stream()
+                .anyMatch(origin -> origin.getValue().entrySet().stream().anyMatch(range -> {
+                    TreeMap<Long, Long> ranges = origins.get(origin.getKey());
+                    Map.Entry<Long, Long> below = ranges == null ? null : ranges.floorEntry(range.getValue());
+                    return below != null && below.getValue() >= range.getKey();
+                }));
+    }
+
+    public boolean isEmpty() {
+        return origins.isEmpty();
+    }
+
+    /** Of a MariaDB set, only the server that wrote last in each domain. */
+    public GtidSet latestOfEachDomain() {
+        Map<String, Gtid> latest = new HashMap<>();
+        origins.forEach((origin, ranges) -> latest.merge(
+                origin.substring(0, origin.indexOf('-')),
+                new Gtid(origin, ranges.lastEntry().getValue()),
+                (one, other) -> one.number() >= other.number() ? one : other));
+        GtidSet set = new GtidSet();
+        latest.values().forEach(set::add);
+        return set;
+    }
+
+    private boolean covers(String origin, long first, long last) {
+        TreeMap<Long, Long> ranges = origins.get(origin);
+        Map.Entry<Long, Long> range = ranges == null ? null : ranges.floorEntry(first);
+        return range != null && range.getValue() >= last;
+    }
+
+    /** Text that the server reads too. */
+    @Override
+    public String toString() {
+        StringJoiner text = new StringJoiner(",");
+        origins.forEach((origin, ranges) -> {
+            StringBuilder entry = new StringBuilder(origin);
+            if (Gtid.isMariaDb(origin)) {
+                entry.append('-').append(ranges.lastEntry().getValue());
+            } else {
+                ranges.forEach((first, last) -> entry.append(':').append(first).append(last > first ? "-" + last : ""));
+            }
+            text.add(entry);
+        });
+        return text.toString();
+    }
+}

@@ -1,0 +1,192 @@
+package dev.tailrace.mysql.internal.log;
+
+import dev.tailrace.ResumePoint;
+import dev.tailrace.TableId;
+import dev.tailrace.TailraceException;
+import dev.tailrace.internal.checkpoint.TableState;
+import dev.tailrace.internal.source.Advice;
+import dev.tailrace.internal.source.LogEvents;
+import dev.tailrace.internal.source.LogReader;
+import dev.tailrace.mysql.internal.binlog.Coordinates;
+import dev.tailrace.mysql.internal.binlog.DamagedLogException;
+import dev.tailrace.mysql.internal.binlog.Event;
+import dev.tailrace.mysql.internal.binlog.EventStream;
+import dev.tailrace.mysql.internal.binlog.EventType;
+import dev.tailrace.mysql.internal.binlog.GtidEvent;
+import dev.tailrace.mysql.internal.gtid.Gtid;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Follows the binary log from a bookmark, and moves the bookmark past each transaction that it has reported. */
+public final class BinlogReader implements LogReader {
+    private static final int EVENTS_PER_READ = 256;
+
+    private final LogContext context;
+    private final Bookmark mark;
+    private final Definitions definitions;
+    private final ChangeReporter reporter;
+    private final PreparedTransactions prepared;
+    private final Framer framer = new Framer(this::isFollowed);
+    private final EventStream stream;
+    private long transactions;
+
+    public BinlogReader(LogContext context, ResumePoint from, Map<TableId, TableState> tables) throws IOException {
+        this(context, context.serverId(), Bookmark.of(from), tables);
+    }
+
+    BinlogReader(LogContext context, long serverId, Bookmark mark, Map<TableId, TableState> tables) throws IOException {
+        this.context = context;
+        this.mark = mark;
+        this.definitions = new Definitions(context, tables, mark);
+        this.reporter = new ChangeReporter(context, definitions, mark);
+        this.prepared = new PreparedTransactions(context, mark, this::isFollowed);
+        this.stream = new EventStream(context.connections(), serverId, mark.at);
+    }
+
+    @Override
+    public boolean read(LogEvents events, int waitMillis) throws SQLException, IOException {
+        try {
+            for (int count = 0; count < EVENTS_PER_READ; count++) {
+                Event event = stream.poll(count == 0 ? waitMillis : 0);
+                if (event == null) {
+                    return count > 0;
+                }
+                Transaction ended = framer.accept(event);
+                if (ended != null) {
+                    deliver(ended, events);
+                    return true;
+                } else if (!framer.isInTransaction()) {
+                    pass(event, events);
+                    return true;
+                }
+            }
+            return true;
+        } catch (DamagedLogException e) {
+            throw new TailraceException(
+                    e.getMessage() + "\nFix: start again, in case the fault was in the network. If it" + " stays, "
+                            + Advice.RESNAPSHOT_ALL,
+                    e);
+        }
+    }
+
+    @Override
+    public ResumePoint resumePoint() {
+        return mark.toResumePoint();
+    }
+
+    /** The server keeps its log by age alone, and has been asked to wait for a slow reader. */
+    @Override
+    public void keepAlive(@Nullable ResumePoint durable) {}
+
+    @Override
+    public void close() {
+        stream.close();
+    }
+
+    public Coordinates reached() {
+        return mark.at;
+    }
+
+    /** A followed table's key where the reader now is. */
+    public @Nullable List<String> keyOf(TableId id) {
+        FollowedTable table = definitions.find(id);
+        return table == null ? null : table.schema.key();
+    }
+
+    long transactions() {
+        return transactions;
+    }
+
+    private boolean isFollowed(TableId table) {
+        return definitions.find(table) != null;
+    }
+
+    private void pass(Event event, LogEvents events) throws DamagedLogException {
+        if (event.type() == EventType.FORMAT) {
+            if (event.start().file().equals(mark.at.file())
+                    && mark.fileBegun != 0
+                    && mark.fileBegun != event.seconds()) {
+                throw new DamagedLogException(
+                        mark.at, "the file is not the one that was read before, so the log was reset");
+            }
+            mark.fileBegun = event.seconds();
+        } else if (event.type() == EventType.PREVIOUS_GTIDS || event.type() == EventType.MARIADB_GTID_LIST) {
+            mark.gtids.addAll(GtidEvent.earlier(event));
+        }
+        mark.moveTo(event.end(), null);
+        events.advance(mark.position());
+    }
+
+    private void deliver(Transaction transaction, LogEvents events) throws SQLException, IOException {
+        Gtid gtid = transaction.header.gtid();
+        boolean repeat = mark.repeatsUntil != null && gtid != null && mark.gtids.contains(gtid);
+        Transaction rows = repeat || definitions.all().isEmpty()
+                ? null
+                : switch (transaction.outcome) {
+                    case COMMITTED, ROLLED_BACK -> transaction;
+                    case XA_COMMITTED -> Objects.requireNonNullElse(prepared.rowsOf(transaction), transaction);
+                    case XA_PREPARED, XA_ROLLED_BACK -> null;
+                };
+        boolean lost = rows != null && rows.outcome == Transaction.Outcome.XA_COMMITTED;
+        if (rows == null || (rows.isEmpty() && !lost)) {
+            moveBeyond(transaction);
+            events.advance(mark.position());
+            return;
+        }
+        events.begin(
+                transaction.start.position(mark.epoch),
+                (gtid != null ? gtid : transaction.start).toString(),
+                transaction.header.commitTime());
+        if (lost) {
+            reporter.stopAll(
+                    events,
+                    "An XA transaction committed at " + transaction.start + ", but the binary log no longer"
+                            + " has the rows that it prepared.");
+        } else {
+            report(rows, events);
+        }
+        moveBeyond(transaction);
+        events.commit(mark.position());
+    }
+
+    private void report(Transaction transaction, LogEvents events) throws SQLException, IOException {
+        reporter.beginTransaction();
+        if (transaction.pieces != null) {
+            for (Transaction.Piece piece : transaction.pieces) {
+                reporter.report(transaction, piece, events);
+            }
+            return;
+        }
+        try (EventStream again = EventStream.untilEnd(context.connections(), transaction.start)) {
+            Framer reframer = new Framer(this::isFollowed);
+            Transaction ended = null;
+            while (ended == null) {
+                Event event = again.next();
+                if (event == null) {
+                    throw new IOException("the binary log's stream ended inside a transaction");
+                }
+                ended = reframer.accept(event);
+                Transaction.Piece piece = reframer.piece();
+                if (piece != null) {
+                    reporter.report(transaction, piece, events);
+                }
+            }
+        }
+    }
+
+    private void moveBeyond(Transaction transaction) {
+        Gtid gtid = transaction.header.gtid();
+        if (gtid != null) {
+            mark.gtids.add(gtid);
+        }
+        mark.anonymous = gtid == null;
+        prepared.passed(transaction);
+        definitions.saveTo(mark);
+        mark.moveTo(transaction.end, transaction.witness);
+        transactions++;
+    }
+}

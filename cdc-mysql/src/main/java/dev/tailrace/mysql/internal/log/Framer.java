@@ -1,0 +1,220 @@
+package dev.tailrace.mysql.internal.log;
+
+import dev.tailrace.TableId;
+import dev.tailrace.mysql.internal.binlog.DamagedLogException;
+import dev.tailrace.mysql.internal.binlog.Event;
+import dev.tailrace.mysql.internal.binlog.EventType;
+import dev.tailrace.mysql.internal.binlog.GtidEvent;
+import dev.tailrace.mysql.internal.binlog.QueryEvent;
+import dev.tailrace.mysql.internal.bytes.Cursor;
+import dev.tailrace.mysql.internal.bytes.UndecodableException;
+import dev.tailrace.mysql.internal.row.RowDecoder;
+import dev.tailrace.mysql.internal.row.TableMap;
+import java.text.Normalizer;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Groups events into transactions. The log can hold rows and then a rollback of some or all of them, so nothing is
+ * delivered before a transaction's end is seen.
+ */
+final class Framer {
+    /** A transaction with more than this for followed tables is read twice instead of being held. */
+    static final long KEPT_BYTES = 8 << 20;
+
+    private static final int PIECE_OVERHEAD = 96;
+
+    private final Predicate<TableId> followed;
+    private final Map<Long, Boolean> followedNumbers = new HashMap<>();
+    private final Map<String, Long> savepoints = new HashMap<>();
+    private @Nullable Transaction open;
+    private Transaction.@Nullable Piece piece;
+    private boolean grouped;
+    private long ordinal;
+
+    Framer(Predicate<TableId> followed) {
+        this.followed = followed;
+    }
+
+    boolean isInTransaction() {
+        return open != null;
+    }
+
+    /** The last event, if it was one to deliver. */
+    Transaction.@Nullable Piece piece() {
+        return piece;
+    }
+
+    /** Returns the transaction that this event ends, if any. */
+    @Nullable
+    Transaction accept(Event event) throws DamagedLogException {
+        piece = null;
+        try {
+            return frame(event);
+        } catch (UndecodableException e) {
+            throw new DamagedLogException(event.start(), "an event is malformed, since " + e.getMessage());
+        }
+    }
+
+    private @Nullable Transaction frame(Event event) throws DamagedLogException {
+        switch (event.type()) {
+            case GTID, ANONYMOUS_GTID, TAGGED_GTID, MARIADB_GTID -> {
+                if (open != null) {
+                    throw new DamagedLogException(event.start(), "a transaction begins inside another");
+                }
+                begin(event, GtidEvent.parse(event));
+                return null;
+            }
+            case FORMAT -> {
+                open = null; // a crash cut it off, so it never committed
+                return null;
+            }
+            case INERT, PREVIOUS_GTIDS, MARIADB_GTID_LIST -> {
+                return null;
+            }
+            default -> {
+                return inside(open != null ? open : beginWithoutHeader(event), event);
+            }
+        }
+    }
+
+    private Transaction beginWithoutHeader(Event event) throws DamagedLogException {
+        if (event.type() != EventType.INCIDENT
+                && event.type() != EventType.UNKNOWN
+                && event.type() != EventType.QUERY) {
+            throw new DamagedLogException(
+                    event.start(), "an event of type " + event.code() + " is outside any transaction");
+        }
+        return begin(event, new GtidEvent(null, Instant.ofEpochSecond(event.seconds()), false, false));
+    }
+
+    private Transaction begin(Event event, GtidEvent header) {
+        Transaction transaction = new Transaction(event, header);
+        open = transaction;
+        grouped = header.opensGroup();
+        ordinal = 1;
+        followedNumbers.clear();
+        savepoints.clear();
+        return transaction;
+    }
+
+    private @Nullable Transaction inside(Transaction transaction, Event event) throws DamagedLogException {
+        switch (event.type()) {
+            case TABLE_MAP -> {
+                boolean wanted = followed.test(TableMap.table(event));
+                followedNumbers.put(event.tableNumber(), wanted);
+                keep(transaction, event, wanted, 0);
+            }
+            case WRITE_ROWS, UPDATE_ROWS, DELETE_ROWS -> {
+                Boolean wanted = followedNumbers.get(event.tableNumber());
+                if (wanted == null && !isEndMarker(event)) {
+                    throw new DamagedLogException(event.start(), "rows come without their table map");
+                }
+                keep(transaction, event, wanted != null && wanted, RowDecoder.mostRows(event));
+            }
+            case XID -> {
+                return end(transaction, event, Transaction.Outcome.COMMITTED);
+            }
+            case XA_PREPARE -> {
+                Cursor in = event.body();
+                boolean onePhase = in.u8() != 0;
+                long format = in.unsigned(4);
+                int global = (int) in.unsigned(4);
+                int branch = (int) in.unsigned(4);
+                transaction.xid = "x'" + HexFormat.of().formatHex(in.bytes(global)) + "',x'"
+                        + HexFormat.of().formatHex(in.bytes(branch)) + "'," + format;
+                return end(
+                        transaction, event, onePhase ? Transaction.Outcome.COMMITTED : Transaction.Outcome.XA_PREPARED);
+            }
+            case QUERY, COMPRESSED_QUERY, LOAD_QUERY -> {
+                return query(transaction, event, new QueryEvent(event));
+            }
+            default -> {
+                keep(transaction, event, true, 0);
+                return grouped ? null : end(transaction, event, Transaction.Outcome.COMMITTED);
+            }
+        }
+        return null;
+    }
+
+    /** A rows event for no table, which only says that a statement is over. */
+    private static boolean isEndMarker(Event event) {
+        Cursor in = event.body();
+        return (in.unsigned(6) & 0xFFFFFF) == 0xFFFFFF && in.remaining() <= 8;
+    }
+
+    private @Nullable Transaction query(Transaction transaction, Event event, QueryEvent query) {
+        if (query.is("BEGIN") || query.startsWith("XA START ")) {
+            grouped = true;
+        } else if (query.is("COMMIT") || query.is("ROLLBACK")) {
+            return end(
+                    transaction,
+                    event,
+                    query.is("COMMIT") ? Transaction.Outcome.COMMITTED : Transaction.Outcome.ROLLED_BACK);
+        } else if (query.startsWith("XA COMMIT ") || query.startsWith("XA ROLLBACK ")) {
+            boolean commits = query.startsWith("XA COMMIT ");
+            transaction.xid = query.after(commits ? "XA COMMIT " : "XA ROLLBACK ")
+                    .toLowerCase(Locale.ROOT)
+                    .strip();
+            return end(
+                    transaction,
+                    event,
+                    commits ? Transaction.Outcome.XA_COMMITTED : Transaction.Outcome.XA_ROLLED_BACK);
+        } else if (query.startsWith("SAVEPOINT ")) {
+            savepoints.put(savepoint(query.after("SAVEPOINT ")), ordinal);
+        } else if (query.startsWith("ROLLBACK TO ")) {
+            Long first = savepoints.get(savepoint(query.after("ROLLBACK TO ")));
+            if (first == null) {
+                throw new UndecodableException("it rolls back to a savepoint that its transaction does not have");
+            }
+            transaction.undo(first, ordinal++);
+        } else if (!query.startsWith("XA END ")) {
+            keep(transaction, event, !transaction.header.tentative(), event.size());
+            grouped |= query.startsWith("CREATE TABLE ") && query.endsWith(" START TRANSACTION");
+            return grouped ? null : end(transaction, event, Transaction.Outcome.COMMITTED);
+        }
+        return null;
+    }
+
+    /** The server ignores letter case and accents in these names. */
+    private static String savepoint(String quoted) {
+        char quote = quoted.charAt(0);
+        String name = quote == '`' || quote == '"'
+                ? quoted.substring(1, quoted.length() - 1).replace("" + quote + quote, "" + quote)
+                : quoted;
+        return name.chars().allMatch(c -> c < 0x80)
+                ? name.toUpperCase(Locale.ROOT)
+                : Normalizer.normalize(name, Normalizer.Form.NFD)
+                        .replaceAll("\\p{M}", "")
+                        .toUpperCase(Locale.ROOT);
+    }
+
+    /** Ordinals go by the events' sizes, so they do not depend on which tables are captured. */
+    private void keep(Transaction transaction, Event event, boolean wanted, long mostChanges) {
+        if (wanted) {
+            piece = new Transaction.Piece(ordinal, event);
+            transaction.keptBytes += event.size() + PIECE_OVERHEAD;
+            if (transaction.keptBytes > KEPT_BYTES) {
+                transaction.pieces = null;
+            } else if (transaction.pieces != null) {
+                transaction.pieces.add(piece);
+            }
+        }
+        ordinal += mostChanges;
+    }
+
+    private Transaction end(Transaction transaction, Event last, Transaction.Outcome outcome) {
+        open = null;
+        transaction.end = last.end();
+        transaction.outcome = outcome;
+        if (transaction.witness.type() == EventType.MARIADB_GTID) { // MySQL's has the time to a microsecond
+            transaction.witness = last;
+        }
+        return transaction;
+    }
+}

@@ -1,0 +1,187 @@
+package dev.tailrace.mysql.internal.log;
+
+import dev.tailrace.Position;
+import dev.tailrace.RetryableException;
+import dev.tailrace.TableId;
+import dev.tailrace.TableSchema;
+import dev.tailrace.internal.change.ArrayRow;
+import dev.tailrace.internal.checkpoint.TableState;
+import dev.tailrace.internal.jdbc.Failures;
+import dev.tailrace.internal.source.LogEvents;
+import dev.tailrace.mysql.internal.binlog.Coordinates;
+import dev.tailrace.mysql.internal.gtid.GtidSet;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads a stretch of the log without delivering it, to learn what it would do to some tables if it were applied over a
+ * snapshot that already shows it. It connects only when there is something to read.
+ */
+public final class Lookout implements LogEvents, AutoCloseable {
+    private static final long SETTLE_NANOS = TimeUnit.SECONDS.toNanos(15);
+    private static final long PAUSE_NANOS = TimeUnit.MICROSECONDS.toNanos(500);
+    /** Flips one bit of the pipeline's id, so as not to evict its reader. */
+    private static final long OTHER_ID = 1L << 30;
+
+    private final LogContext context;
+    private final LogStatus status;
+    private final Map<TableId, TableState> tables;
+    private final Bookmark mark;
+    private final Map<TableId, Coordinates> lastUnrepeatable = new TreeMap<>();
+    private final Set<TableId> reshaped = new TreeSet<>();
+    private @Nullable BinlogReader reader;
+
+    public Lookout(LogContext context, Coordinates from, Map<TableId, TableState> tables) {
+        this.context = context;
+        this.status = context.status();
+        this.tables = tables;
+        this.mark = new Bookmark(0, context.server().instance(), from, new GtidSet());
+    }
+
+    public void readTo(Coordinates end) throws SQLException, IOException {
+        while (mark.at.isBefore(end)) {
+            if (reader == null) {
+                long id = context.serverId() ^ OTHER_ID;
+                reader = new BinlogReader(context, id == 0 ? OTHER_ID + 1 : id, mark, tables);
+            }
+            reader.read(this, 100);
+        }
+    }
+
+    /** The end of the log as of this call, returned once every transaction below it shows to new views. */
+    public Coordinates settledHead() throws SQLException, IOException {
+        return settledHead(SETTLE_NANOS);
+    }
+
+    public Coordinates settledHead(long timeoutNanos) throws SQLException, IOException {
+        Coordinates head = status.head();
+        if (context.server().mariaDb()) {
+            return head;
+        }
+        long deadline = System.nanoTime() + timeoutNanos;
+        GtidSet committing = status.committing();
+        while (!committing.isEmpty() && status.committing().intersects(committing)) {
+            pause(deadline);
+        }
+        if (status.committingAnonymously() > 0) {
+            awaitAnonymous(head, deadline);
+        }
+        return head;
+    }
+
+    /**
+     * Transactions without GTIDs can only be counted, and on a busy server the count is never 0. But they commit in the
+     * log's order: once no more are unfinished than were logged after the head, all before it are finished.
+     */
+    private void awaitAnonymous(Coordinates head, long deadline) throws SQLException, IOException {
+        boolean ordered = status.commitsInOrder();
+        readTo(head);
+        long before = transactions();
+        while (true) {
+            readTo(status.head());
+            if (status.committingAnonymously() <= (ordered ? transactions() - before : 0)) {
+                return;
+            }
+            pause(deadline);
+        }
+    }
+
+    /** The tables with DDL, or anything else but rows, in all that was read. */
+    public Set<TableId> reshaped() {
+        return reshaped;
+    }
+
+    /** The tables with a change at or after this place that must not be applied twice. */
+    public List<TableId> unrepeatableFrom(Coordinates from) {
+        return lastUnrepeatable.entrySet().stream()
+                .filter(last -> !last.getValue().isBefore(from))
+                .map(Map.Entry::getKey)
+                .toList();
+    }
+
+    Bookmark bookmark() {
+        return mark;
+    }
+
+    private long transactions() {
+        return reader == null ? 0 : reader.transactions();
+    }
+
+    private static void pause(long deadline) {
+        if (System.nanoTime() - deadline > 0) {
+            throw new RetryableException(
+                    "A transaction is in the source's binary log but has not finished committing.");
+        }
+        LockSupport.parkNanos(PAUSE_NANOS);
+    }
+
+    private void row(ArrayRow row) {
+        TableSchema schema = row.schema();
+        if (schema.key().isEmpty()
+                || IntStream.range(0, schema.columns().size()).anyMatch(row::isAbsent)) {
+            lastUnrepeatable.put(schema.table(), mark.at);
+        }
+    }
+
+    @Override
+    public void insert(long ordinal, ArrayRow after, int bytes) {
+        row(after);
+    }
+
+    /** Setting some columns twice does no harm, but a new key takes the others from a row that the snapshot lacks. */
+    @Override
+    public void update(long ordinal, @Nullable ArrayRow before, ArrayRow after, int bytes) {
+        row(before == null ? after : after.filledFrom(before));
+    }
+
+    @Override
+    public void delete(long ordinal, ArrayRow before, int bytes) {
+        if (before.schema().key().isEmpty()) {
+            row(before);
+        }
+    }
+
+    @Override
+    public void truncate(long ordinal, TableId table) {
+        reshaped.add(table);
+    }
+
+    @Override
+    public void altered(long ordinal, TableSchema schema, Map<String, String> notes) {
+        reshaped.add(schema.table());
+    }
+
+    @Override
+    public void stale(TableId table, String reason) {
+        reshaped.add(table);
+    }
+
+    @Override
+    public void unreadable(TableId table, String problem) {
+        reshaped.add(table);
+    }
+
+    @Override
+    public void begin(Position position, String transactionId, Instant commitTime) {}
+
+    @Override
+    public void commit(Position next) {}
+
+    @Override
+    public void advance(Position next) {}
+
+    @Override
+    public void close() {
+        Failures.closeQuietly(reader);
+    }
+}

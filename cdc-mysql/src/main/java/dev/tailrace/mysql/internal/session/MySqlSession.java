@@ -1,0 +1,143 @@
+package dev.tailrace.mysql.internal.session;
+
+import dev.tailrace.Finding;
+import dev.tailrace.Position;
+import dev.tailrace.ResumePoint;
+import dev.tailrace.TableId;
+import dev.tailrace.internal.checkpoint.PipelineState;
+import dev.tailrace.internal.checkpoint.TableState;
+import dev.tailrace.internal.jdbc.Failures;
+import dev.tailrace.internal.source.Inspection;
+import dev.tailrace.internal.source.LogReader;
+import dev.tailrace.internal.source.Snapshot;
+import dev.tailrace.internal.source.SourceSession;
+import dev.tailrace.internal.source.SourceTable;
+import dev.tailrace.internal.source.TableDrift;
+import dev.tailrace.mysql.internal.log.BinlogReader;
+import dev.tailrace.mysql.internal.log.LogContext;
+import dev.tailrace.mysql.internal.log.LogStatus;
+import dev.tailrace.mysql.internal.log.Resumption;
+import dev.tailrace.mysql.internal.snapshot.ConsistentSnapshot;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One pipeline's use of one server. It creates nothing there. */
+final class MySqlSession implements SourceSession {
+    private final LogContext context;
+    private final PipelineState state;
+    private final @Nullable Duration snapshotLock;
+    private final DriftWatch driftWatch;
+    private final Map<TableId, List<String>> keys = new HashMap<>();
+    private @Nullable BinlogReader reader;
+    private int epoch;
+    private boolean failedOver;
+
+    MySqlSession(LogContext context, PipelineState state, @Nullable Duration snapshotLock) {
+        this.context = context;
+        this.state = state;
+        this.snapshotLock = snapshotLock;
+        this.driftWatch = new DriftWatch(context);
+        state.tableStates().forEach((id, table) -> keys.put(id, table.schema().key()));
+    }
+
+    @Override
+    public Inspection inspect() throws SQLException {
+        List<Finding> findings = new ArrayList<>();
+        LogStatus.Head head = new ServerPreflight(context, findings).run();
+        List<SourceTable> tables = new TablePreflight(context, findings).run(head, keys);
+        return new Inspection(context.selection(), tables, findings);
+    }
+
+    /** Nothing names a group of replicas. {@link #resume} tells a replica from a stranger by its transactions. */
+    @Override
+    public String identity() {
+        return context.server().engine();
+    }
+
+    @Override
+    public ResumePoint start(int newEpoch) throws SQLException {
+        epoch = newEpoch;
+        try {
+            return new Resumption(context).present(newEpoch);
+        } catch (IOException e) {
+            throw Failures.ofSource(e);
+        }
+    }
+
+    @Override
+    public ResumePoint resume(ResumePoint saved) throws SQLException {
+        try {
+            // The way on from a damaged log is a resnapshot of all tables, which must then not run into it again.
+            ResumePoint point = new Resumption(context).resume(saved, state.mayStartOver());
+            epoch = point.position().epoch();
+            failedOver = epoch != saved.position().epoch();
+            return point;
+        } catch (IOException e) {
+            throw Failures.ofSource(e);
+        }
+    }
+
+    @Override
+    public Position head() throws SQLException {
+        return context.status().head().position(epoch);
+    }
+
+    @Override
+    public List<TableDrift> watch(Map<TableId, TableState> tables) throws SQLException {
+        List<TableDrift> drifts = new ArrayList<>();
+        if (failedOver) {
+            failedOver = false;
+            tables.forEach((id, table) -> {
+                if (table.schema().key().isEmpty()) {
+                    drifts.add(new TableDrift.Stale(
+                            id, "it has no key, so changes repeated after a failover would count twice"));
+                }
+            });
+        } else if (reader != null) {
+            drifts.addAll(driftWatch.look(tables, reader.reached()));
+        }
+        return drifts;
+    }
+
+    @Override
+    public Snapshot openSnapshot(List<TableId> tables) throws SQLException {
+        driftWatch.forget();
+        try {
+            return new ConsistentSnapshot(context, epoch, tables, this::knownKey, snapshotLock);
+        } catch (IOException e) {
+            throw Failures.ofSource(e);
+        }
+    }
+
+    @Override
+    public LogReader openLog(ResumePoint from, Map<TableId, TableState> tables) throws IOException {
+        reader = new BinlogReader(context, from, tables);
+        return reader;
+    }
+
+    private @Nullable List<String> knownKey(TableId table) {
+        List<String> followed = reader == null ? null : reader.keyOf(table);
+        return followed != null ? followed : keys.get(table);
+    }
+
+    @Override
+    public List<String> drop() {
+        return List.of();
+    }
+
+    @Override
+    public void abort() {
+        close();
+    }
+
+    @Override
+    public void close() {
+        context.connections().close();
+    }
+}

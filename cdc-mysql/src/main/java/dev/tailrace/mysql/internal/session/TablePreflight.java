@@ -1,0 +1,118 @@
+package dev.tailrace.mysql.internal.session;
+
+import dev.tailrace.Finding;
+import dev.tailrace.TableId;
+import dev.tailrace.internal.jdbc.Sql;
+import dev.tailrace.internal.selection.TableSelection;
+import dev.tailrace.internal.source.SourceTable;
+import dev.tailrace.mysql.internal.catalog.Catalog;
+import dev.tailrace.mysql.internal.log.LogContext;
+import dev.tailrace.mysql.internal.log.LogStatus;
+import dev.tailrace.mysql.internal.sql.Names;
+import dev.tailrace.mysql.internal.table.ColumnDefinition;
+import dev.tailrace.mysql.internal.table.DefinitionFormat;
+import dev.tailrace.mysql.internal.table.TableDefinition;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Resolves the selection, and checks each table's prerequisites. */
+final class TablePreflight {
+    private static final Set<String> SYSTEM = Set.of("mysql", "sys", "information_schema", "performance_schema");
+    private static final Set<Integer> DENIED = Set.of(1142, 1143);
+
+    private final LogContext context;
+    private final Connection connection;
+    private final List<Finding> findings;
+
+    TablePreflight(LogContext context, List<Finding> findings) {
+        this.context = context;
+        this.connection = context.connections().control();
+        this.findings = findings;
+    }
+
+    List<SourceTable> run(LogStatus.@Nullable Head head, Map<TableId, List<String>> knownKeys) throws SQLException {
+        Catalog catalog = new Catalog(context.connections(), context.charsets());
+        TableSelection selection = context.selection();
+        List<TableId> ids = selection.resolve(catalog.tables(), table -> !SYSTEM.contains(table.schema()), findings);
+        List<TableId> readable = new ArrayList<>();
+        for (TableId id : ids) {
+            if (checkAccess(catalog, id)) {
+                readable.add(id);
+            }
+        }
+        Map<TableId, Catalog.Entry> entries = catalog.read(readable, unfit -> findings.add(unfit.finding()));
+        List<SourceTable> tables = new ArrayList<>();
+        Map<TableId, List<String>> columns = new HashMap<>();
+        for (TableId id : ids) {
+            Catalog.Entry entry = entries.get(id);
+            if (entry != null) {
+                TableDefinition definition = entry.definition().withKeyAfter(knownKeys.get(id));
+                selection.checkKey(id, definition.key(), findings);
+                columns.put(
+                        id,
+                        definition.columns().stream()
+                                .map(ColumnDefinition::name)
+                                .toList());
+                tables.add(new SourceTable(
+                        context.schema(id, definition), DefinitionFormat.notes(definition), entry.estimatedRows()));
+            }
+        }
+        if (tables.size() == ids.size()) {
+            selection.checkExclusions(columns, findings);
+        }
+        if (head != null) {
+            ids.stream().map(TableId::schema).distinct().forEach(database -> checkFilters(database, head));
+        }
+        return tables;
+    }
+
+    /** The catalog hides columns from a user who may read only some, so this asks for the whole. */
+    private boolean checkAccess(Catalog catalog, TableId id) throws SQLException {
+        try {
+            Sql.execute(connection, "SELECT * FROM " + Names.quote(id) + " LIMIT 0");
+            checkCascades(id, catalog.cascadingKeys(id));
+            return true;
+        } catch (SQLException e) {
+            if (!DENIED.contains(e.getErrorCode())) {
+                throw e;
+            }
+            String account = Catalog.account(connection);
+            findings.add(Finding.of(
+                    account + " may not read all of " + id + ".",
+                    "GRANT SELECT ON " + Names.quote(id) + " TO " + account + ";"));
+            return false;
+        }
+    }
+
+    private void checkCascades(TableId id, List<String> keys) {
+        if (context.acceptsCascades()) {
+            return;
+        }
+        for (String key : keys) {
+            findings.add(Finding.of(
+                    "The foreign key " + key + " of " + id
+                            + " cascades, and the binary log does not show the rows that it deletes or changes.",
+                    "make it RESTRICT and change those rows yourself, or accept that the copy drifts: --accept-cascade-drift"
+                            + " (acceptCascadeDrift(true) in the API)."));
+        }
+    }
+
+    private void checkFilters(String database, LogStatus.Head head) {
+        boolean logged = head.only().isEmpty()
+                ? !head.ignored().contains(database)
+                : head.only().contains(database);
+        if (!logged) {
+            findings.add(Finding.of(
+                    "The binary log leaves out the database " + database + ".",
+                    head.only().isEmpty()
+                            ? "restart the server without binlog-ignore-db = " + database + "."
+                            : "restart the server without binlog-do-db, or with one more for " + database + "."));
+        }
+    }
+}

@@ -1,0 +1,136 @@
+package dev.tailrace.mysql.internal.value;
+
+import dev.tailrace.Interval;
+import dev.tailrace.SpecialValue;
+import dev.tailrace.mysql.internal.bytes.Cursor;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.Month;
+import java.time.Year;
+import java.time.ZoneOffset;
+import java.util.Locale;
+
+/** Dates and times, from the log's bytes and from the server's text. One that no calendar has stays as text. */
+public final class Temporals {
+    private static final int[] MICROS_PER_UNIT = {0, 10_000, 100, 1};
+    private static final long MICROS = 1_000_000;
+
+    private Temporals() {}
+
+    public static Object date(Cursor in) {
+        int packed = (int) in.unsigned(3);
+        return date(packed >> 9, packed >> 5 & 15, packed & 31);
+    }
+
+    public static Object dateTime(Cursor in, int digits) {
+        long packed = in.bigEndian(5) - 0x80_0000_0000L;
+        int months = (int) (packed >> 22);
+        int time = (int) packed & 0x1FFFF;
+        return dateTime(
+                months / 13,
+                months % 13,
+                (int) (packed >> 17) & 31,
+                time >> 12,
+                time >> 6 & 63,
+                time & 63,
+                fraction(in, digits),
+                digits);
+    }
+
+    public static Object timestamp(Cursor in, int digits) {
+        long seconds = in.bigEndian(4);
+        int micros = fraction(in, digits);
+        return seconds == 0 && micros == 0
+                ? dateTime(0, 0, 0, 0, 0, 0, 0, digits)
+                : Instant.ofEpochSecond(seconds, micros * 1000L);
+    }
+
+    /** The whole value, fraction included, is one offset binary number. */
+    public static Interval time(Cursor in, int digits) {
+        int width = (digits + 1) / 2;
+        long signed = in.bigEndian(3 + width) - (0x80_0000L << (8 * width));
+        long magnitude = Math.abs(signed);
+        long clock = magnitude >> (8 * width);
+        long micros = ((clock >> 12) * 3600 + (clock >> 6 & 63) * 60 + (clock & 63)) * MICROS
+                + (magnitude & ((1L << (8 * width)) - 1)) * MICROS_PER_UNIT[width];
+        return new Interval(0, 0, signed < 0 ? -micros : micros);
+    }
+
+    public static Object parseDate(String text) {
+        return date(number(text, 0, 4), number(text, 5, 7), number(text, 8, 10));
+    }
+
+    public static Object parseDateTime(String text, int digits) {
+        return dateTime(
+                number(text, 0, 4),
+                number(text, 5, 7),
+                number(text, 8, 10),
+                number(text, 11, 13),
+                number(text, 14, 16),
+                number(text, 17, 19),
+                parseFraction(text, 20),
+                digits);
+    }
+
+    /** The text must be in UTC. */
+    public static Object parseTimestamp(String text, int digits) {
+        Object value = parseDateTime(text, digits);
+        return value instanceof LocalDateTime utc ? utc.toInstant(ZoneOffset.UTC) : value;
+    }
+
+    public static Interval parseTime(String text) {
+        boolean negative = text.charAt(0) == '-';
+        int colon = text.indexOf(':');
+        long seconds = number(text, negative ? 1 : 0, colon) * 3600L
+                + number(text, colon + 1, colon + 3) * 60L
+                + number(text, colon + 4, colon + 6);
+        long micros = seconds * MICROS + parseFraction(text, colon + 7);
+        return new Interval(0, 0, negative ? -micros : micros);
+    }
+
+    static String dateText(int year, int month, int day) {
+        return String.format(Locale.ROOT, "%04d-%02d-%02d", year, month, day);
+    }
+
+    static String timeText(int hour, int minute, int second, int micros, int digits) {
+        String text = String.format(Locale.ROOT, "%02d:%02d:%02d.%06d", hour, minute, second, micros);
+        return text.substring(0, text.length() - (digits == 0 ? 7 : 6 - digits));
+    }
+
+    private static Object date(int year, int month, int day) {
+        return exists(year, month, day) ? LocalDate.of(year, month, day) : new SpecialValue(dateText(year, month, day));
+    }
+
+    private static Object dateTime(
+            int year, int month, int day, int hour, int minute, int second, int micros, int digits) {
+        return exists(year, month, day)
+                ? LocalDateTime.of(year, month, day, hour, minute, second, micros * 1000)
+                : new SpecialValue(dateText(year, month, day) + " " + timeText(hour, minute, second, micros, digits));
+    }
+
+    private static boolean exists(int year, int month, int day) {
+        return year > 0
+                && month > 0
+                && month <= 12
+                && day > 0
+                && day <= Month.of(month).length(Year.isLeap(year));
+    }
+
+    private static int fraction(Cursor in, int digits) {
+        int width = (digits + 1) / 2;
+        return (int) in.bigEndian(width) * MICROS_PER_UNIT[width];
+    }
+
+    private static int parseFraction(String text, int from) {
+        int micros = 0;
+        for (int i = from; i < from + 6; i++) {
+            micros = micros * 10 + (i < text.length() ? text.charAt(i) - '0' : 0);
+        }
+        return micros;
+    }
+
+    private static int number(String text, int from, int to) {
+        return Integer.parseInt(text, from, to, 10);
+    }
+}

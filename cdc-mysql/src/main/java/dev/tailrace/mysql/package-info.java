@@ -1,0 +1,4 @@
+@NullMarked
+package dev.tailrace.mysql;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,39 @@
+package dev.tailrace.mysql;
+
+import dev.tailrace.testkit.MySqlServer;
+import dev.tailrace.testkit.TestDatabase;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** The servers that tests share. Each starts on first use, in a zone far from the JVM's, and goes with the JVM. */
+enum Flavor {
+    MYSQL,
+    MYSQL_WITHOUT_GTIDS,
+    MARIADB;
+
+    private static final Map<Flavor, MySqlServer> RUNNING = new ConcurrentHashMap<>();
+
+    MySqlServer.Builder builder() {
+        MySqlServer.Builder builder = this == MARIADB ? MySqlServer.mariadb() : MySqlServer.mysql();
+        builder.setting("default-time-zone", "-09:30");
+        return this == MYSQL_WITHOUT_GTIDS
+                ? builder.setting("gtid-mode", "OFF").setting("enforce-gtid-consistency", "OFF")
+                : builder;
+    }
+
+    MySqlServer server() {
+        return RUNNING.computeIfAbsent(this, flavor -> flavor.builder().start());
+    }
+
+    TestDatabase database() {
+        return server().createDatabase();
+    }
+
+    static void resetLog(TestDatabase db) {
+        String version = db.queryValue("SELECT VERSION()");
+        db.execute(
+                version.contains("MariaDB") || version.startsWith("8.0")
+                        ? "RESET MASTER"
+                        : "RESET BINARY LOGS AND GTIDS");
+    }
+}
