@@ -20,6 +20,10 @@
     </dependency>
     <dependency>
       <groupId>dev.tailrace</groupId>
+      <artifactId>cdc-mysql</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.tailrace</groupId>
       <artifactId>cdc-merge</artifactId>
     </dependency>
     <!-- For the demo's throwaway server. -->

@@ -86,6 +86,26 @@ final class PipelineOptions {
     @Nullable
     String publication;
 
+    @Option(
+            names = "--server-id",
+            order = 22,
+            paramLabel = "N",
+            description = "MySQL: read the binary log under this id, and not one of the pipeline's own.")
+    @Nullable
+    Long serverId;
+
+    @Option(
+            names = "--accept-cascade-drift",
+            order = 23,
+            description = "MySQL: capture tables whose foreign keys cascade, though the log lacks those changes.")
+    boolean acceptCascadeDrift;
+
+    @Option(
+            names = "--snapshot-lock",
+            order = 24,
+            description = "MySQL: let a snapshot lock a busy keyless table, waiting at most 2 seconds for it.")
+    boolean snapshotLock;
+
     PipelineBuilder pipeline() {
         if (tables.isEmpty()) {
             throw badUsage("Missing required option: '--table=TABLE'");
@@ -102,7 +122,10 @@ final class PipelineOptions {
                         excludedTables,
                         excludedColumns,
                         Optional.ofNullable(slot),
-                        Optional.ofNullable(publication))));
+                        Optional.ofNullable(publication),
+                        Optional.ofNullable(serverId),
+                        acceptCascadeDrift,
+                        snapshotLock)));
     }
 
     ParameterException badUsage(String problem) {

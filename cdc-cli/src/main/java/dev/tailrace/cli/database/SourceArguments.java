@@ -10,7 +10,10 @@ public record SourceArguments(
         List<String> excludedTables,
         List<String> excludedColumns,
         Optional<String> slot,
-        Optional<String> publication) {
+        Optional<String> publication,
+        Optional<Long> serverId,
+        boolean acceptCascadeDrift,
+        boolean snapshotLock) {
     @Override
     public String toString() {
         return "SourceArguments" + tables; // the URL may hold a password
