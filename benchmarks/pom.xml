@@ -26,6 +26,10 @@
     </dependency>
     <dependency>
       <groupId>dev.tailrace</groupId>
+      <artifactId>cdc-mysql</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.tailrace</groupId>
       <artifactId>cdc-testkit</artifactId>
     </dependency>
     <dependency>
@@ -37,6 +41,17 @@
       <groupId>io.debezium</groupId>
       <artifactId>debezium-connector-postgres</artifactId>
       <version>${debezium.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.debezium</groupId>
+      <artifactId>debezium-connector-mysql</artifactId>
+      <version>${debezium.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.debezium</groupId>
+      <artifactId>debezium-storage-file</artifactId>
+      <version>${debezium.version}</version>
+      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>

@@ -11,7 +11,7 @@ import java.util.concurrent.TimeUnit;
 
 /** Writes a backlog once, and has Debezium and Tailrace drain it in turn. */
 public final class Benchmark {
-    private static final String USAGE = "usage: benchmarks/run postgres [--runs N] [--changes N]\n"
+    private static final String USAGE = "usage: benchmarks/run postgres|mysql [--runs N] [--changes N]\n"
             + "Runs are 1 or more, and changes a multiple of " + Orders.ROUND + ".";
 
     private Benchmark() {}
@@ -38,6 +38,7 @@ public final class Benchmark {
     private static Backlog backlog(String database, Path folder) {
         return switch (database) {
             case "postgres" -> new PostgresBacklog(folder);
+            case "mysql" -> new MySqlBacklog(folder);
             default -> throw new IllegalArgumentException(USAGE);
         };
     }

@@ -9,6 +9,8 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Properties;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.source.SourceRecord;
 
@@ -25,14 +27,7 @@ public final class DebeziumDrain {
     public static void main(String[] args) throws IOException {
         Job job = Job.load(Path.of(args[0]));
         Tally tally = new Tally(job.changes());
-        Properties settings = job.settings();
-        settings.putAll(TUNING);
-        settings.putAll(Map.of(
-                "name", "bench",
-                "topic.prefix", "bench",
-                "snapshot.mode", "no_data",
-                "offset.storage", "org.apache.kafka.connect.storage.FileOffsetBackingStore",
-                "offset.storage.file.filename", job.state().resolve("offsets").toString()));
+        Properties settings = settings(job.settings(), job.state());
         try (var engine = DebeziumEngine.create(ChangeEventFormat.of(Connect.class))
                 .using(settings)
                 .using((success, message, error) -> tally.fail(new IllegalStateException(message, error)))
@@ -52,6 +47,42 @@ public final class DebeziumDrain {
         }
     }
 
+    /** Leaves an offset and a schema history from which Debezium reads only the log. */
+    static void takeEmptySnapshot(Properties connector, Path state) throws Exception {
+        Properties settings = settings(connector, state);
+        settings.putAll(Map.of("heartbeat.interval.ms", "100", "offset.flush.interval.ms", "0"));
+        CompletableFuture<Void> streaming = new CompletableFuture<>();
+        try (var engine = DebeziumEngine.create(ChangeEventFormat.of(Connect.class))
+                .using(settings)
+                .using((success, message, error) ->
+                        streaming.completeExceptionally(new IllegalStateException(message, error)))
+                .notifying((events, committer) -> {
+                    for (RecordChangeEvent<SourceRecord> event : events) {
+                        committer.markProcessed(event);
+                    }
+                    committer.markBatchFinished();
+                    if (events.stream()
+                            .anyMatch(event -> !event.record().sourceOffset().containsKey("snapshot"))) {
+                        streaming.complete(null);
+                    }
+                })
+                .build()) {
+            new Thread(engine, "debezium").start();
+            streaming.get(2, TimeUnit.MINUTES);
+        }
+    }
+
+    private static Properties settings(Properties settings, Path state) {
+        settings.putAll(TUNING);
+        settings.putAll(Map.of(
+                "name", "bench",
+                "topic.prefix", "bench",
+                "snapshot.mode", "no_data",
+                "offset.storage", "org.apache.kafka.connect.storage.FileOffsetBackingStore",
+                "offset.storage.file.filename", state.resolve("offsets").toString()));
+        return settings;
+    }
+
     /** Takes values in the types that Debezium gives them, so a time and a UUID stay strings. */
     private static void consume(Struct envelope, Tally tally) {
         Struct row = envelope.getStruct("after");
@@ -66,7 +97,7 @@ public final class DebeziumDrain {
             tally.add(row.getString("currency"));
             tally.add(row.getString("sku"));
             tally.add(row.getString("note"));
-            tally.add(row.getBoolean("gift") ? 1 : 0);
+            tally.add(row.get("gift") instanceof Short number ? number.longValue() : row.getBoolean("gift") ? 1 : 0);
             tally.add(row.getInt32("ship_date").longValue());
             tally.touch(row.get("updated_at"));
             tally.touch(row.get("token"));

@@ -7,8 +7,6 @@ import dev.tailrace.testkit.TestDatabase;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.SQLException;
 import java.util.Map;
 import java.util.Properties;
 
@@ -65,7 +63,7 @@ final class PostgresBacklog implements Backlog {
         TailraceDrain.takeEmptySnapshot(database.url(), savedState);
         copySlot(NAME, "saved");
         try (Connection connection = database.connect()) {
-            Orders.write(changes, new Writer(connection));
+            Orders.write(changes, new RangeStatements(connection, INSERT, UPDATE, DELETE));
         }
         database.execute("CHECKPOINT");
     }
@@ -109,30 +107,5 @@ final class PostgresBacklog implements Backlog {
                 + " SELECT pg_drop_replication_slot(slot_name) FROM pg_replication_slots WHERE slot_name = '" + to
                 + "';"
                 + " SELECT pg_copy_logical_replication_slot('" + from + "', '" + to + "')");
-    }
-
-    private record Writer(Connection connection) implements Orders.Writer {
-        @Override
-        public void insert(long first, long last) throws SQLException {
-            run(INSERT, first, last);
-        }
-
-        @Override
-        public void update(long first, long last) throws SQLException {
-            run(UPDATE, first, last);
-        }
-
-        @Override
-        public void delete(long first, long last) throws SQLException {
-            run(DELETE, first, last);
-        }
-
-        private void run(String sql, long first, long last) throws SQLException {
-            try (PreparedStatement statement = connection.prepareStatement(sql)) {
-                statement.setLong(1, first);
-                statement.setLong(2, last);
-                statement.executeUpdate();
-            }
-        }
     }
 }

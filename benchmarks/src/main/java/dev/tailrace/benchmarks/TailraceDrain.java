@@ -49,7 +49,9 @@ public final class TailraceDrain {
     }
 
     private static PipelineBuilder pipeline(String url, Path state) {
-        return Pipeline.builder("bench").source(PostgresBacklog.source(url)).checkpoints(CheckpointStore.file(state));
+        return Pipeline.builder("bench")
+                .source(url.startsWith("jdbc:mysql:") ? MySqlBacklog.source(url) : PostgresBacklog.source(url))
+                .checkpoints(CheckpointStore.file(state));
     }
 
     private static void consume(Change change, Tally tally) {
@@ -68,8 +70,8 @@ public final class TailraceDrain {
                 tally.add(row.getString("note"));
                 tally.add(row.getBoolean("gift") ? 1 : 0);
                 tally.add(requireNonNull(row.getDate("ship_date")).toEpochDay());
-                tally.touch(row.getInstant("updated_at"));
-                tally.touch(row.getUuid("token"));
+                tally.touch(row.get("updated_at"));
+                tally.touch(row.get("token"));
             }
         }
         tally.count(change.operation());
