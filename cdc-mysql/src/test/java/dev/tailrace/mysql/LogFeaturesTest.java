@@ -133,7 +133,7 @@ class LogFeaturesTest {
         db.execute(
                 "SET binlog_transaction_compression = " + compression
                         + "; INSERT INTO t WITH RECURSIVE s(n) AS (SELECT 2 UNION ALL"
-                        + " SELECT n + 1 FROM s WHERE n < 900) SELECT n, REPEAT(MD5(n), 400) FROM s; UPDATE t SET v = 'é' WHERE id = 1");
+                        + " SELECT n + 1 FROM s WHERE n < 900) SELECT n, REPEAT(SHA2(n, 256), 200) FROM s; UPDATE t SET v = 'é' WHERE id = 1");
 
         assertThat(mirror.sync())
                 .hasSize(900)

@@ -1,5 +1,6 @@
 package dev.tailrace.mysql;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -8,6 +9,8 @@ import dev.tailrace.Operation;
 import dev.tailrace.Pipeline;
 import dev.tailrace.SchemaPolicy;
 import dev.tailrace.testkit.TestDatabase;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
@@ -76,7 +79,7 @@ class SchemaChangesTest {
                 "DROP TABLE t; CREATE TABLE IF NOT EXISTS t (a INT NOT NULL, `key` VARCHAR(3), UNIQUE KEY one (a), KEY (`key`)) COLLATE latin1_bin PARTITION BY HASH (a) PARTITIONS 2",
                 "DROP INDEX one ON t",
                 "DROP TABLE t; CREATE TABLE t SELECT 1 AS id, 'é' AS word",
-                "SET NAMES latin1; ALTER TABLE t ADD `é` ENUM('ü')"));
+                "ALTER TABLE t ADD `é` ENUM('ü')"));
         if (flavor == Flavor.MARIADB) {
             statements.add(
                     "SET STATEMENT max_statement_time = 60 FOR ALTER ONLINE TABLE t NOWAIT ADD COLUMN IF NOT EXISTS id INT, ADD IF NOT EXISTS z UUID, DROP IF EXISTS nothing");
@@ -143,6 +146,26 @@ class SchemaChangesTest {
 
         assertThat(loggedRows()).containsExactly("INSERT {id=2, unit=JPY, total=20}");
         mirror.assertEqualTo(db, "t");
+    }
+
+    /** The JDBC driver speaks only UTF-8, so this goes through the server's own client. */
+    @Test
+    void ddlIsReadInItsSessionsCharacterSet() throws IOException, InterruptedException {
+        begin(Flavor.MARIADB, "(id INT PRIMARY KEY)");
+        Process client = new ProcessBuilder(
+                        "mariadb",
+                        "--no-defaults",
+                        "--default-character-set=latin1",
+                        "-uroot",
+                        "-h127.0.0.1",
+                        "-P" + Flavor.MARIADB.server().port(),
+                        db.name())
+                .start();
+        try (OutputStream in = client.getOutputStream()) {
+            in.write("ALTER TABLE t ADD `é` ENUM('ü'); INSERT INTO t VALUES (1, 1);".getBytes(ISO_8859_1));
+        }
+        assertThat(client.waitFor()).isZero();
+        assertThat(loggedRows()).containsExactly("INSERT {id=1, é=ü}");
     }
 
     @Test

@@ -75,7 +75,8 @@ final class TablePreflight {
     /** The catalog hides columns from a user who may read only some, so this asks for the whole. */
     private boolean checkAccess(Catalog catalog, TableId id) throws SQLException {
         try {
-            Sql.execute(connection, "SELECT * FROM " + Names.quote(id) + " LIMIT 0");
+            // Nested, since the driver fails on a result with a VECTOR column.
+            Sql.execute(connection, "SELECT 1 FROM (SELECT * FROM " + Names.quote(id) + " LIMIT 0) whole");
             checkCascades(id, catalog.cascadingKeys(id));
             return true;
         } catch (SQLException e) {

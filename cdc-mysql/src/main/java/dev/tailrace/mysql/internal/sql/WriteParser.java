@@ -14,7 +14,7 @@ final class WriteParser {
                             + " exists any all some case when then else between like is having union distinct over partition index key"
                             + " row interval div mod binary char decimal cast convert if ifnull nullif isnull coalesce greatest least"
                             + " count sum min max avg bit_xor bit_and bit_or group_concat concat concat_ws lower upper length"
-                            + " char_length left right substr substring trim lpad rpad repeat replace conv hex unhex crc32 md5 sha1"
+                            + " char_length left right substr substring trim lpad rpad repeat replace conv hex unhex crc32"
                             + " sha2 abs round floor ceil rand uuid now sysdate curdate curtime current_timestamp utc_timestamp"
                             + " unix_timestamp from_unixtime date time timestamp date_add date_sub date_format last_insert_id"
                             + " name_const json_object json_array json_set json_extract")
