@@ -97,7 +97,7 @@ public final class DebeziumDrain {
             tally.add(row.getString("currency"));
             tally.add(row.getString("sku"));
             tally.add(row.getString("note"));
-            tally.add(row.get("gift") instanceof Short number ? number.longValue() : row.getBoolean("gift") ? 1 : 0);
+            tally.add(row.get("gift") instanceof Number number ? number.longValue() : row.getBoolean("gift") ? 1 : 0);
             tally.add(row.getInt32("ship_date").longValue());
             tally.touch(row.get("updated_at"));
             tally.touch(row.get("token"));
