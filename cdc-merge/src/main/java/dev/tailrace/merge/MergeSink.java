@@ -13,7 +13,8 @@ import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps tables in DuckDB or PostgreSQL equal to the source's. Each batch commits in one transaction with its checkpoint.
+ * Keeps tables in DuckDB, PostgreSQL, MySQL or MariaDB equal to the source's. Each batch commits in one transaction
+ * with its checkpoint.
  *
  * <p>A sink serves one pipeline, and holds one connection from {@link #open} to {@link #close}.
  */

@@ -37,7 +37,10 @@ public final class MergeSql {
         return new MergeSql(schema, dialect, null);
     }
 
-    /** Names the catalog in every statement. DuckDB needs that when its file is named like the table's schema. */
+    /**
+     * Names the catalog, or on MySQL the database, in every statement. DuckDB needs that when its file is named like
+     * the table's schema.
+     */
     public MergeSql inCatalog(String catalog) {
         return new MergeSql(schema, dialect, requireNonNull(catalog, "catalog"));
     }

@@ -24,7 +24,7 @@ class ConvergenceTest {
         }
     }
 
-    @Property(seed = "20261225", tries = 60, shrinking = ShrinkingMode.OFF)
+    @Property(seed = "20261225", tries = 80, shrinking = ShrinkingMode.OFF)
     void anyHistoryInAnyBatchesLeavesTheTargetEqual(@ForAll Engine engine, @ForAll long seed) throws SQLException {
         Warehouse warehouse = empty(engine);
         History history = new History(new Random(seed));
@@ -39,10 +39,10 @@ class ConvergenceTest {
                 .isEqualTo(history.feed.state().format());
     }
 
-    @Property(seed = "20261226", tries = 30, shrinking = ShrinkingMode.OFF)
+    @Property(seed = "20261226", tries = 48, shrinking = ShrinkingMode.OFF)
     void theGeneratedSqlAloneDoesTheSame(@ForAll Dialect dialect, @ForAll long seed) throws SQLException {
-        boolean postgres = dialect == Dialect.POSTGRESQL && Warehouse.serverHasMerge();
-        Warehouse warehouse = empty(postgres ? Engine.POSTGRESQL : Engine.DUCKDB);
+        boolean lacksMerge = dialect == Dialect.POSTGRESQL && !Warehouse.serverHasMerge();
+        Warehouse warehouse = empty(lacksMerge ? Engine.DUCKDB : Engine.valueOf(dialect.name()));
         History history = new History(new Random(seed));
         ScheduledMerge merge = new ScheduledMerge(warehouse, seed % 2 == 0, history.tables());
         history.play(
@@ -63,7 +63,7 @@ class ConvergenceTest {
             WAREHOUSES.put(engine, Warehouse.of(engine));
         }
         Warehouse warehouse = WAREHOUSES.get(engine);
-        warehouse.execute("DROP SCHEMA IF EXISTS shop CASCADE; DROP SCHEMA IF EXISTS _cdc_tailrace CASCADE");
+        warehouse.empty();
         return warehouse;
     }
 }

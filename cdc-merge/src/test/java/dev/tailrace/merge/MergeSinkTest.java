@@ -73,7 +73,7 @@ class MergeSinkTest extends SinkFixture {
         }
         deliver();
         assertThat(warehouse.query(
-                        "SELECT count(*) FROM shop.docs WHERE NOT _cdc_deleted AND id + CAST(body AS int) = 9999"))
+                        "SELECT count(*) FROM shop.docs WHERE NOT _cdc_deleted AND id + CAST(body AS decimal) = 9999"))
                 .containsExactly("" + count);
     }
 
@@ -221,8 +221,10 @@ class MergeSinkTest extends SinkFixture {
         Connection pooled = Warehouse.answering(Connection.class, warehouse.connection(), "close", null);
         String state = engine == Engine.DUCKDB
                 ? "SELECT table_name FROM duckdb_tables() WHERE temporary UNION ALL SELECT current_setting('TimeZone')"
-                : "SELECT name || setting FROM pg_settings UNION ALL SELECT relname FROM pg_class WHERE relpersistence = 't'";
-        warehouse.execute("SET TimeZone = 'Asia/Tokyo'");
+                : engine.isMySql()
+                        ? "SHOW VARIABLES WHERE variable_name REGEXP '^(sql_|time_zone|character_set|collation|lock_wait)|isolation'"
+                        : "SELECT name || setting FROM pg_settings UNION ALL SELECT relname FROM pg_class WHERE relpersistence = 't'";
+        warehouse.execute(engine.isMySql() ? "SET time_zone = '+09:00'" : "SET TimeZone = 'Asia/Tokyo'");
         List<String> before = warehouse.query(state);
         restart(MergeSink.into(Warehouse.dataSource(() -> pooled)), DOCS);
         feed.snapshot(DOCS, row(1, 1, "a"));

@@ -23,13 +23,13 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 class MergeSqlTest extends SinkFixture {
     private ScheduledMerge schedule(Engine engine, TableSchema... tables) throws SQLException {
-        assumeTrue(engine == Engine.DUCKDB || Warehouse.serverHasMerge());
+        assumeTrue(engine != Engine.POSTGRESQL || Warehouse.serverHasMerge());
         warehouse = Warehouse.of(engine);
         return new ScheduledMerge(warehouse, false, tables);
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"DUCKDB", "POSTGRESQL"})
+    @EnumSource(names = {"DUCKDB", "POSTGRESQL", "MYSQL", "MARIADB"})
     void aTransactionThatSpansRunsLosesNothing(Engine engine) throws SQLException {
         ScheduledMerge merge = schedule(engine, DOCS);
         merge.run(feed.snapshot(DOCS).transaction().insert(DOCS, 1, 1, "first").take());
@@ -39,7 +39,7 @@ class MergeSqlTest extends SinkFixture {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"DUCKDB", "POSTGRESQL"})
+    @EnumSource(names = {"DUCKDB", "POSTGRESQL", "MYSQL", "MARIADB"})
     void absentColumnsFollowAChainOfCompositeKeysUnderOddNames(Engine engine) throws SQLException {
         List<Column> columns =
                 List.of(Column.of("from", Feed.INT), Column.of("a\"%s", Feed.TEXT), Column.of("why?", Feed.TEXT));
@@ -56,7 +56,7 @@ class MergeSqlTest extends SinkFixture {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"DUCKDB", "POSTGRESQL"})
+    @EnumSource(names = {"DUCKDB", "POSTGRESQL", "MYSQL", "MARIADB"})
     void aChangeWithNoRowToBuildOnIsReportedAndNotWritten(Engine engine) throws SQLException {
         ScheduledMerge merge = schedule(engine, DOCS, TALLY);
         feed.snapshot(DOCS)
@@ -82,7 +82,7 @@ class MergeSqlTest extends SinkFixture {
     }
 
     @ParameterizedTest
-    @CsvSource({"DUCKDB, org.postgresql", "POSTGRESQL, org.duckdb"})
+    @CsvSource({"DUCKDB, org.postgresql", "POSTGRESQL, org.duckdb", "MYSQL, org.mariadb"})
     void oneDialectNeedsNothingOfTheOthersDriver(Engine engine, String hidden) throws Exception {
         warehouse = Warehouse.of(engine);
         URL classes = MergeSink.class.getProtectionDomain().getCodeSource().getLocation();

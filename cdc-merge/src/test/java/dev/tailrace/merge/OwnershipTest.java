@@ -20,10 +20,10 @@ class OwnershipTest extends SinkFixture {
     private static final String RESTORE = "DELETE FROM shop.docs; INSERT INTO shop.docs SELECT * FROM shop.dump";
 
     @ParameterizedTest
-    @EnumSource(names = {"DUCKDB", "POSTGRESQL"})
+    @EnumSource(names = {"DUCKDB", "POSTGRESQL", "MYSQL", "MARIADB"})
     void aTableThatWasThereIsRefusedAndNothingIsTouched(Engine engine) throws SQLException {
         warehouse = Warehouse.of(engine);
-        warehouse.execute("CREATE SCHEMA shop; CREATE TABLE shop.docs AS SELECT 'theirs' AS body");
+        warehouse.execute("CREATE SCHEMA IF NOT EXISTS shop; CREATE TABLE shop.docs AS SELECT 'theirs' AS body");
         assertThatThrownBy(() -> restart(TALLY, DOCS))
                 .isExactlyInstanceOf(TailraceException.class)
                 .hasMessageStartingWith("Table shop.docs exists on the target");
@@ -35,7 +35,7 @@ class OwnershipTest extends SinkFixture {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"DUCKDB", "POSTGRESQL"})
+    @EnumSource(names = {"DUCKDB", "POSTGRESQL", "MYSQL", "MARIADB"})
     void anotherPipelinesTableAndAStrangerInOurTablesPlaceAreRefused(Engine engine) throws SQLException {
         start(engine, DOCS);
         feed.snapshot(DOCS, row(1, 1, "a"));
@@ -48,7 +48,7 @@ class OwnershipTest extends SinkFixture {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"DUCKDB", "POSTGRESQL"})
+    @EnumSource(names = {"DUCKDB", "POSTGRESQL", "MYSQL", "MARIADB"})
     void aLostTableIsNoticedWhileRunningAndAtTheStartAndIsReadAgain(Engine engine) throws SQLException {
         start(engine, DOCS, TALLY);
         feed.snapshot(TALLY, row("a", 1)).snapshot(DOCS, row(1, 1, "a"), row(2, 1, "b"));
@@ -79,7 +79,7 @@ class OwnershipTest extends SinkFixture {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"DUCKDB", "POSTGRESQL"})
+    @EnumSource(names = {"DUCKDB", "POSTGRESQL", "MYSQL", "MARIADB"})
     void aCopyFromBeforeATruncateOrAKeylessDeleteIsNoticed(Engine engine) throws SQLException {
         start(engine, DOCS, TALLY);
         feed.snapshot(DOCS, row(1, 1, "a")).snapshot(TALLY, row("a", 1), row("a", 1));

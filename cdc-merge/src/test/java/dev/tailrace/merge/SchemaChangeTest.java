@@ -6,12 +6,17 @@ import static dev.tailrace.merge.Feed.TALLY;
 import static dev.tailrace.merge.Feed.TEXT;
 import static dev.tailrace.merge.Feed.row;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tailrace.Batch;
 import dev.tailrace.Column;
 import dev.tailrace.ColumnType;
 import dev.tailrace.ColumnType.Kind;
+import dev.tailrace.RetryableException;
 import dev.tailrace.Row;
 import dev.tailrace.TableSchema;
+import dev.tailrace.internal.checkpoint.PipelineState;
+import dev.tailrace.internal.pipeline.CutBatch;
 import dev.tailrace.merge.Warehouse.Engine;
 import java.math.BigDecimal;
 import java.nio.file.Files;
@@ -33,7 +38,7 @@ class SchemaChangeTest extends SinkFixture {
             Column.of("tier", TEXT));
 
     @ParameterizedTest
-    @EnumSource(names = {"DUCKDB", "POSTGRESQL"})
+    @EnumSource(names = {"DUCKDB", "POSTGRESQL", "MYSQL", "MARIADB"})
     void aWiderKeyAndANewColumnArriveInMidBatchAndReplaysChangeNothing(Engine engine) throws SQLException {
         start(engine, DOCS);
         feed.snapshot(DOCS, row(1, 1, "a"), row(2, 1, "b"));
@@ -73,7 +78,7 @@ class SchemaChangeTest extends SinkFixture {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"DUCKDB", "POSTGRESQL"})
+    @EnumSource(names = {"DUCKDB", "POSTGRESQL", "MYSQL", "MARIADB"})
     void droppedAndRetypedColumnsAndChangedKeysEndEqual(Engine engine) throws SQLException {
         start(engine, DOCS);
         feed.snapshot(DOCS, row(1, 1, "not a number"), row(2, 1, "b"));
@@ -92,7 +97,7 @@ class SchemaChangeTest extends SinkFixture {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"DUCKDB", "POSTGRESQL"})
+    @EnumSource(names = {"DUCKDB", "POSTGRESQL", "MYSQL", "MARIADB"})
     void aTableWithNoKeyGainsAColumn(Engine engine) throws SQLException {
         TableSchema longer =
                 Feed.table("tally", List.of(), Column.of("kind", TEXT), Column.of("n", INT), Column.of("more", INT));
@@ -105,5 +110,19 @@ class SchemaChangeTest extends SinkFixture {
         feed.snapshot(longer, row("a", 1, 0)).transaction().update(longer, row("a", 1, 0), row("a", 1, 5));
         deliver();
         assertThat(warehouse.rows(longer)).containsExactly("a|1|5");
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"DUCKDB", "POSTGRESQL", "MYSQL", "MARIADB"})
+    void aTableIsNotRebuiltUnlessASnapshotFollows(Engine engine) throws SQLException {
+        start(engine, DOCS);
+        feed.snapshot(DOCS, row(1, 1, "a"));
+        deliver();
+        PipelineState settled = feed.state();
+        warehouse.execute("ALTER TABLE shop.docs DROP COLUMN rev");
+        Batch event = new CutBatch(feed.transaction().reshape(WIDER).take().changes(), settled, false, false);
+
+        assertThatThrownBy(() -> sink.write(event)).isInstanceOf(RetryableException.class);
+        assertThat(warehouse.query("SELECT body FROM shop.docs")).containsExactly("a");
     }
 }

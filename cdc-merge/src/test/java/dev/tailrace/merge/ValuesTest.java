@@ -242,7 +242,7 @@ class ValuesTest extends SinkFixture {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = {"DUCKDB", "POSTGRESQL", "POSTGRESQL_WITHOUT_MERGE"})
     void anUpdateToAnEqualValueIsNotLost(Engine engine) throws SQLException {
         TableSchema table = Feed.table(
                 "equals", List.of("id"), Column.of("id", DOUBLE), Column.of("f", DOUBLE), Column.of("span", INTERVAL));

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.tailrace.TableSchema;
 import dev.tailrace.internal.jdbc.Sql;
 import dev.tailrace.internal.selection.SqlNames;
+import dev.tailrace.testkit.MySqlServer;
 import dev.tailrace.testkit.PostgresServer;
 import dev.tailrace.testkit.TestDatabase;
 import java.lang.reflect.InvocationTargetException;
@@ -13,7 +14,9 @@ import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.StringJoiner;
 import java.util.concurrent.Callable;
 import javax.sql.DataSource;
@@ -26,7 +29,13 @@ final class Warehouse implements AutoCloseable {
         DUCKDB,
         POSTGRESQL,
         /** The same server, reporting the last version that has no MERGE. */
-        POSTGRESQL_WITHOUT_MERGE
+        POSTGRESQL_WITHOUT_MERGE,
+        MYSQL,
+        MARIADB;
+
+        boolean isMySql() {
+            return this == MYSQL || this == MARIADB;
+        }
     }
 
     /** One server for all tests, which ends with the JVM. */
@@ -38,6 +47,8 @@ final class Warehouse implements AutoCloseable {
         }
     }
 
+    private static final Map<Engine, MySqlServer> MYSQL_SERVERS = new EnumMap<>(Engine.class);
+
     private final Engine engine;
     private final Callable<Connection> connector;
     private final Connection own;
@@ -46,12 +57,17 @@ final class Warehouse implements AutoCloseable {
         this.engine = engine;
         this.own = own;
         this.connector = connector;
-        execute("SET TimeZone = 'UTC'");
+        execute(
+                engine.isMySql()
+                        ? "SET time_zone = '+00:00', sql_mode = 'ALLOW_INVALID_DATES', default_storage_engine = InnoDB"
+                        : "SET TimeZone = 'UTC'");
     }
 
     static Warehouse of(Engine engine) throws SQLException {
         if (engine == Engine.DUCKDB) {
             return duckDb("");
+        } else if (engine.isMySql()) {
+            return mySql(engine);
         }
         TestDatabase database = Shared.SERVER.createDatabase();
         return new Warehouse(
@@ -60,6 +76,30 @@ final class Warehouse implements AutoCloseable {
                 () -> engine == Engine.POSTGRESQL
                         ? database.connect()
                         : reporting(database.connect(), "getDatabaseMajorVersion", 14));
+    }
+
+    /** The database is named like the tests' schema, on a server whose defaults would bend values. */
+    private static Warehouse mySql(Engine engine) throws SQLException {
+        MySqlServer server = MYSQL_SERVERS.computeIfAbsent(
+                engine,
+                unused -> (engine == Engine.MYSQL ? MySqlServer.mysql() : MySqlServer.mariadb())
+                        .setting("max-allowed-packet", "16M")
+                        .setting("default-time-zone", "-03:30")
+                        .setting("default-storage-engine", "MyISAM")
+                        .setting("sql-mode", "NO_BACKSLASH_ESCAPES,NO_ZERO_DATE,PAD_CHAR_TO_FULL_LENGTH")
+                        .start());
+        server.execute("DROP DATABASE IF EXISTS shop; CREATE DATABASE shop CHARACTER SET latin1");
+        Callable<Connection> connector =
+                () -> DriverManager.getConnection(server.url("shop").replace("allowMultiQueries=true&", ""));
+        return new Warehouse(
+                engine, DriverManager.getConnection(server.url("shop") + "&tinyInt1isBit=false"), connector);
+    }
+
+    void empty() {
+        execute(
+                engine.isMySql()
+                        ? "DROP DATABASE shop; CREATE DATABASE shop; USE shop"
+                        : "DROP SCHEMA IF EXISTS shop CASCADE; DROP SCHEMA IF EXISTS _cdc_tailrace CASCADE");
     }
 
     static Warehouse duckDb(String file) throws SQLException {
@@ -105,7 +145,7 @@ final class Warehouse implements AutoCloseable {
     }
 
     Dialect dialect() {
-        return engine == Engine.DUCKDB ? Dialect.DUCKDB : Dialect.POSTGRESQL;
+        return engine == Engine.POSTGRESQL_WITHOUT_MERGE ? Dialect.POSTGRESQL : Dialect.valueOf(engine.name());
     }
 
     void execute(String sql) {
@@ -131,15 +171,20 @@ final class Warehouse implements AutoCloseable {
         }
     }
 
+    private String quote(String name) {
+        return engine.isMySql() ? "`" + name.replace("`", "``") + "`" : SqlNames.quote(name);
+    }
+
     /** The live rows as the engine prints them, sorted. */
     List<String> rows(TableSchema table) {
         String catalog = engine == Engine.DUCKDB
                 ? SqlNames.quote(query("SELECT current_database()").get(0)) + "."
                 : "";
         String columns = table.columns().stream()
-                .map(column -> "CAST(" + SqlNames.quote(column.name()) + " AS text)")
+                .map(column -> "CAST(" + quote(column.name()) + (engine.isMySql() ? " AS char)" : " AS text)"))
                 .collect(joining(", "));
-        return query("SELECT " + columns + " FROM " + catalog + SqlNames.quote(table.table())
+        return query("SELECT " + columns + " FROM " + catalog
+                        + (engine.isMySql() ? quote(table.table().name()) : SqlNames.quote(table.table()))
                         + " WHERE NOT _cdc_deleted")
                 .stream()
                 .sorted()

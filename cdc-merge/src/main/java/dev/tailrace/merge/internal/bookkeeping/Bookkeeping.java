@@ -24,7 +24,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Our own tables on the target. They have a schema to themselves, so that no search path can hide them. */
+/** Our own tables on the target. Where it has schemas they get their own, so that no search path hides them. */
 public final class Bookkeeping {
     public static final String SCHEMA = "_cdc_tailrace";
 
@@ -56,30 +56,31 @@ public final class Bookkeeping {
         int format =
                 Sql.one(connection, "SELECT max(version) FROM " + dialect.qualify(FORMAT_TABLE), row -> row.getInt(1));
         if (format > FORMAT) {
-            throw new TailraceException("The target's bookkeeping in " + SCHEMA + " has format " + format
+            throw new TailraceException("The target's bookkeeping has format " + format
                     + ", and this release knows formats up to " + FORMAT
                     + ".\nFix: run the release that wrote it, or a later one.");
         }
-        return true;
+        return format > 0; // where DDL commits, a crash can leave the table without its row
     }
 
     public void create() throws SQLException {
         if (!dialect.hasSchema(connection, SCHEMA)) {
             Sql.execute(connection, TableStatements.createSchema(dialect, SCHEMA));
         }
-        Sql.execute(connection, """
+        Sql.execute(
+                connection, """
                 CREATE TABLE IF NOT EXISTS %1$s (
-                  pipeline_name %2$s PRIMARY KEY,
+                  pipeline_name %3$s PRIMARY KEY,
                   pipeline_id %2$s NOT NULL,
                   fencing_token BIGINT NOT NULL,
                   resume_position %2$s NOT NULL,
                   delivered_key %2$s NOT NULL,
                   checkpoint_text %2$s NOT NULL
-                )""".formatted(pipelines, dialect.bytewiseText()));
+                )%4$s""".formatted(pipelines, dialect.longText(), dialect.nameText(), dialect.tableOptions()));
         Sql.execute(connection, """
                 CREATE TABLE IF NOT EXISTS %1$s (
-                  table_schema %2$s,
-                  table_name %2$s,
+                  table_schema %3$s,
+                  table_name %3$s,
                   pipeline_id %2$s NOT NULL,
                   shape %2$s NOT NULL,
                   shape_key %2$s NOT NULL,
@@ -87,8 +88,11 @@ public final class Bookkeeping {
                   floor_key %2$s NOT NULL,
                   witnesses %2$s NOT NULL,
                   PRIMARY KEY (table_schema, table_name)
-                )""".formatted(tables, dialect.bytewiseText()));
-        Sql.execute(connection, "CREATE TABLE " + dialect.qualify(FORMAT_TABLE) + " (version INTEGER PRIMARY KEY)");
+                )%4$s""".formatted(tables, dialect.longText(), dialect.nameText(), dialect.tableOptions()));
+        Sql.execute(
+                connection,
+                "CREATE TABLE IF NOT EXISTS " + dialect.qualify(FORMAT_TABLE) + " (version INTEGER PRIMARY KEY)"
+                        + dialect.tableOptions());
         Sql.execute(connection, "INSERT INTO " + dialect.qualify(FORMAT_TABLE) + " VALUES (" + FORMAT + ")");
     }
 
@@ -184,8 +188,8 @@ public final class Bookkeeping {
                 + " OR table_name = ?";
         for (TableId other : Sql.list(
                 connection, alike, row -> new TableId(row.getString(1), row.getString(2)), id.name(), id.name())) {
-            if (dialect.foldName(dialect.qualify(other)).equals(dialect.foldName(dialect.qualify(id)))) {
-                update("DELETE FROM " + tables + BY_TABLE, other.schema(), other.name());
+            if (dialect.foldTable(other).equals(dialect.foldTable(id))) {
+                forgetTable(other);
             }
         }
         update(
@@ -198,6 +202,10 @@ public final class Bookkeeping {
                 text(progress.watermark()),
                 text(progress.floor()),
                 witnesses(progress));
+    }
+
+    public void forgetTable(TableId id) throws SQLException {
+        update("DELETE FROM " + tables + BY_TABLE, id.schema(), id.name());
     }
 
     public void saveProgress(TableId id, Progress progress) throws SQLException {

@@ -14,6 +14,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,9 +31,13 @@ public record Witness(List<String> key, OrderKey orderKey) {
         String printed = key.stream()
                 .map(column -> table.dialect().print(column, "c." + table.quote(column)))
                 .collect(joining(", "));
-        String query = "SELECT " + printed + ", c._cdc_position, c._cdc_tx_seq FROM (SELECT "
-                + MergeStatements.list(table, "c", key) + ", c._cdc_position, c._cdc_tx_seq FROM " + relation
-                + " AS c WHERE " + condition + " ORDER BY " + MergeStatements.newestFirst("c") + " LIMIT 1) AS c";
+        List<String> lookup = table.lookup("c");
+        String named = IntStream.range(0, key.size())
+                .mapToObj(n -> lookup.get(n) + " AS " + table.quote(key.get(n)))
+                .collect(joining(", "));
+        String query = "SELECT " + printed + ", c._cdc_position, c._cdc_tx_seq FROM (SELECT " + named
+                + ", c._cdc_position, c._cdc_tx_seq FROM " + relation + " AS c WHERE " + condition + " ORDER BY "
+                + MergeStatements.newestFirst("c") + " LIMIT 1) AS c";
         return Sql.first(connection, query, row -> {
             List<String> values = new ArrayList<>();
             for (int n = 1; n <= key.size(); n++) {

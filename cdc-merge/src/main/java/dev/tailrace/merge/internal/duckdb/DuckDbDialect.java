@@ -106,7 +106,7 @@ public final class DuckDbDialect extends SqlDialect {
 
     /** Copies the table, since DuckDB can neither retype a key nor alter a table that the transaction has written. */
     @Override
-    public List<String> alter(Alteration alteration) {
+    public List<String> alter(Alteration alteration, String stampClause) {
         TargetTable table = alteration.to();
         String copy = qualify(new TableId(
                 table.id().schema(), "_cdc_copy_" + RowHash.ofName(table.id().name())));

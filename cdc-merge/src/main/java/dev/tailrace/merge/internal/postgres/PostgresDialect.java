@@ -160,7 +160,7 @@ public final class PostgresDialect extends SqlDialect {
     }
 
     @Override
-    public List<String> alter(Alteration alteration) {
+    public List<String> alter(Alteration alteration, String stampClause) {
         StringJoiner steps =
                 new StringJoiner(",\n  ", "ALTER TABLE " + alteration.to().sqlName() + "\n  ", "");
         for (TargetColumn column : alteration.dropped()) {

@@ -16,6 +16,7 @@ import dev.tailrace.merge.internal.sql.TableStatements;
 import dev.tailrace.merge.internal.sql.TargetColumn;
 import dev.tailrace.merge.internal.sql.TargetNames;
 import dev.tailrace.merge.internal.sql.TargetTable;
+import dev.tailrace.merge.internal.stage.RowHash;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.HashMap;
@@ -32,6 +33,8 @@ import org.slf4j.LoggerFactory;
 final class Definitions {
     private static final Logger LOG = LoggerFactory.getLogger(Definitions.class);
 
+    private static final String STAMP = "Kept by Tailrace; owner ";
+
     private final Target target;
     private final SqlDialect dialect;
     private final Connection connection;
@@ -46,10 +49,11 @@ final class Definitions {
         this.textColumns = textColumns;
     }
 
-    /** Returns the table if it exists, and throws if it is then not the one in the pipeline's record. */
-    Optional<ExistingTable> requireOwn(TableId id, @Nullable TableRecord record) throws SQLException {
+    /** Returns the table if it exists, and throws if it is then not the pipeline's. */
+    Optional<ExistingTable> requireOwn(String pipelineId, TableId id, @Nullable TableRecord record)
+            throws SQLException {
         Optional<ExistingTable> existing = dialect.describe(connection, id);
-        if (existing.isPresent() && (record == null || !existing.get().hasOwnColumns())) {
+        if (existing.isPresent() && !isOwn(existing.get(), stamp(pipelineId, id), record)) {
             throw new TailraceException("Table " + id + " exists on the target, and this pipeline did not create it."
                     + "\nWriting to it could destroy rows that are not ours; it may even be the captured table itself."
                     + "\nFix: check the target's URL. If it is right, rename or drop that table there.");
@@ -57,29 +61,80 @@ final class Definitions {
         return existing;
     }
 
-    /** Gives the table the shape of a schema event. A snapshot follows, which fills in what this cannot keep. */
-    TableRecord reshape(String pipelineId, @Nullable TableRecord record, Change event) throws SQLException {
+    private static boolean isOwn(ExistingTable table, String stamp, @Nullable TableRecord record) {
+        return table.hasOwnColumns()
+                && (table.stamp().startsWith(STAMP) ? table.stamp().equals(stamp) : record != null);
+    }
+
+    /** It covers the table's name, since CREATE TABLE LIKE copies a comment. */
+    private static String stamp(String pipelineId, TableId id) {
+        return STAMP + RowHash.ofName(pipelineId + " " + id);
+    }
+
+    private String stampClause(String pipelineId, TableId id) {
+        return dialect.stampClause(stamp(pipelineId, id));
+    }
+
+    /**
+     * Where DDL commits, deletes the records of tables that are about to be reshaped; they return with the checkpoint.
+     * After a crash in between, such a table is known by its stamp alone, and is made anew and read again.
+     */
+    void unsettle(String pipelineId, List<TableRecord> records) throws SQLException {
+        for (TableRecord record : records) {
+            TableId id = record.table().id();
+            if (requireOwn(pipelineId, id, record)
+                    .filter(table -> !table.stamp().startsWith(STAMP))
+                    .isPresent()) {
+                target.execute(List.of("ALTER TABLE " + record.table().sqlName() + stampClause(pipelineId, id)));
+            }
+        }
+        for (TableRecord record : records) {
+            books.forgetTable(record.table().id());
+        }
+    }
+
+    /**
+     * Gives the table the shape of a schema event, and returns the record to store.
+     *
+     * @param beforeLoss runs before rows are given up, and throws unless a snapshot will bring them back
+     */
+    TableRecord reshape(String pipelineId, @Nullable TableRecord record, Change event, Runnable beforeLoss)
+            throws SQLException {
         TableSchema schema = event.schema();
         TargetNames.check(dialect, List.of(schema));
         dialect.lockDefinitions(connection);
-        Optional<ExistingTable> existing = requireOwn(schema.table(), record);
+        Optional<ExistingTable> existing = requireOwn(pipelineId, schema.table(), record);
         Set<String> alreadyText =
                 record != null && existing.isPresent() ? record.table().asText() : Set.of();
         TargetTable table = TargetTable.of(dialect, schema, textColumns.of(schema, alreadyText));
-        if (record == null || existing.isEmpty()) {
-            create(table);
-        } else {
-            Alteration alteration = new Alteration(record.table(), table);
-            if (existing.get().matches(record) && alteration.keepsRows()) {
-                alter(alteration);
-            } else {
-                LOG.warn("Rebuilding {} on the target, since its rows do not fit its new shape.", table.id());
-                target.execute(List.of("DROP TABLE " + table.sqlName()));
-                create(table);
-            }
+        if (existing.isEmpty()) {
+            beforeLoss.run();
+            create(pipelineId, table);
+        } else if (record == null || !existing.get().matches(record) || !tryToAlter(record, table)) {
+            beforeLoss.run();
+            LOG.warn("Rebuilding {} on the target, since its rows do not fit its new shape.", table.id());
+            target.execute(dialect.drop(table));
+            create(pipelineId, table);
         }
         Progress progress = record == null ? Progress.NONE : record.progress().withoutWitnesses();
-        return save(pipelineId, table, event.order(), progress);
+        return recordOf(pipelineId, table, event.order(), progress);
+    }
+
+    private boolean tryToAlter(TableRecord record, TargetTable table) throws SQLException {
+        Alteration alteration = new Alteration(record.table(), table);
+        if (!alteration.keepsRows()) {
+            return false;
+        }
+        try {
+            alter(record.pipelineId(), alteration);
+            return true;
+        } catch (SQLException e) {
+            // MySQL has narrower types of one kind, and a tombstone can hold a value that the source no longer has.
+            if (dialect.commitsOnDdl() && dialect.classify(e) == SqlDialect.Trouble.VALUE) {
+                return false;
+            }
+            throw e;
+        }
     }
 
     /** Converts the columns that have been named as text since the table was defined. */
@@ -89,7 +144,7 @@ final class Definitions {
         if (table.equals(record.table())) {
             return;
         }
-        alter(alteration);
+        alter(record.pipelineId(), alteration);
         Progress progress = record.progress();
         if (alteration.retyped().stream().anyMatch(table::isKey)) {
             Progress bare = progress.withoutWitnesses();
@@ -97,7 +152,7 @@ final class Definitions {
                     .map(bare::withWitness)
                     .orElse(bare);
         }
-        save(record.pipelineId(), table, record.shapedAt(), progress);
+        books.saveTable(recordOf(record.pipelineId(), table, record.shapedAt(), progress));
     }
 
     /** Whether converting would spell a key in another way than later changes do, so that they would miss its row. */
@@ -105,7 +160,7 @@ final class Definitions {
         Alteration alteration = toText(record);
         return alteration.retyped().stream().filter(alteration.to()::isKey).anyMatch(column -> switch (column.kind()) {
             case REAL, DOUBLE, INTERVAL -> true;
-            default -> false;
+            default -> alteration.to().hasDigest();
         });
     }
 
@@ -114,30 +169,29 @@ final class Definitions {
         return new Alteration(was, TargetTable.of(dialect, was.schema(), textColumns.of(was.schema(), was.asText())));
     }
 
-    private void create(TargetTable table) throws SQLException {
+    private void create(String pipelineId, TargetTable table) throws SQLException {
         // Even with IF NOT EXISTS, creating a schema takes a privilege that its user need not have.
         if (!dialect.hasSchema(connection, table.id().schema())) {
             target.execute(
                     List.of(TableStatements.createSchema(dialect, table.id().schema())));
         }
-        target.execute(TableStatements.createTarget(table));
+        target.execute(TableStatements.createTarget(table, stampClause(pipelineId, table.id())));
     }
 
-    private void alter(Alteration alteration) throws SQLException {
+    private void alter(String pipelineId, Alteration alteration) throws SQLException {
         if (!alteration.isEmpty()) {
             LOG.info("Altering {} on the target.", alteration.to().id());
-            target.execute(dialect.alter(alteration));
+            target.execute(dialect.alter(
+                    alteration, stampClause(pipelineId, alteration.to().id())));
         }
     }
 
-    private TableRecord save(String pipelineId, TargetTable table, OrderKey shapedAt, Progress progress)
+    private TableRecord recordOf(String pipelineId, TargetTable table, OrderKey shapedAt, Progress progress)
             throws SQLException {
         Map<String, String> types = new HashMap<>(
                 dialect.describe(connection, table.id()).orElseThrow().types());
         types.keySet()
                 .retainAll(table.allColumns().stream().map(TargetColumn::name).collect(Collectors.toSet()));
-        TableRecord record = new TableRecord(pipelineId, table, types, shapedAt, progress);
-        books.saveTable(record);
-        return record;
+        return new TableRecord(pipelineId, table, types, shapedAt, progress);
     }
 }

@@ -3,6 +3,7 @@ package dev.tailrace.merge.internal.sink;
 import dev.tailrace.TailraceException;
 import dev.tailrace.merge.Dialect;
 import dev.tailrace.merge.internal.duckdb.DuckDbDialect;
+import dev.tailrace.merge.internal.mysql.MySqlDialect;
 import dev.tailrace.merge.internal.postgres.PostgresDialect;
 import dev.tailrace.merge.internal.sql.SqlDialect;
 import java.sql.Connection;
@@ -17,6 +18,7 @@ public final class Dialects {
         return switch (dialect) {
             case DUCKDB -> new DuckDbDialect(catalog);
             case POSTGRESQL -> new PostgresDialect(catalog, true);
+            case MYSQL, MARIADB -> MySqlDialect.of(catalog, dialect == Dialect.MARIADB);
         };
     }
 
@@ -26,9 +28,10 @@ public final class Dialects {
             case "DuckDB" -> new DuckDbDialect(connection.getCatalog());
             case "PostgreSQL" ->
                 new PostgresDialect(null, connection.getMetaData().getDatabaseMajorVersion() >= 15);
+            case "MySQL", "MariaDB" -> MySqlDialect.detect(connection);
             default ->
                 throw new TailraceException("The target is " + product + ", which Tailrace cannot merge into."
-                        + "\nFix: use a DuckDB or PostgreSQL target, or write a Sink for this one.");
+                        + "\nFix: use a DuckDB, PostgreSQL, MySQL or MariaDB target, or write a Sink for this one.");
         };
     }
 }

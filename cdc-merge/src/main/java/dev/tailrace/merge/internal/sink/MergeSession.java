@@ -44,6 +44,7 @@ public final class MergeSession implements AutoCloseable {
 
     public Optional<Checkpoint> loadCheckpoint(String pipeline) {
         return target.transaction("Cannot read the checkpoint from the target", () -> {
+            target.dialect().lockPipeline(target.connection(), pipeline);
             Optional<Checkpoint> stored = books.exists() ? books.checkpoint(pipeline) : Optional.empty();
             if (stored.isEmpty()) {
                 return stored;
@@ -79,6 +80,7 @@ public final class MergeSession implements AutoCloseable {
         TargetNames.check(target.dialect(), context.tables());
         Checkpoint checkpoint = context.checkpoint();
         target.transaction("Cannot prepare the target", () -> {
+            target.dialect().lockPipeline(target.connection(), checkpoint.pipelineName());
             boolean booked = books.exists();
             if (booked) {
                 books.claim(checkpoint);
@@ -89,7 +91,8 @@ public final class MergeSession implements AutoCloseable {
                 TableRecord record = booked
                         ? books.table(schema.table(), checkpoint.pipelineId()).orElse(null)
                         : null;
-                Optional<ExistingTable> existing = definitions.requireOwn(schema.table(), record);
+                Optional<ExistingTable> existing =
+                        definitions.requireOwn(checkpoint.pipelineId(), schema.table(), record);
                 if (record != null
                         && existing.isPresent()
                         && checkpoint.tables().contains(schema.table())) {
@@ -114,7 +117,22 @@ public final class MergeSession implements AutoCloseable {
     public void write(Batch batch) {
         Checkpoint checkpoint = batch.checkpoint();
         target.transaction("Cannot write to the target", () -> {
+            target.dialect().lockPipeline(target.connection(), checkpoint.pipelineName());
             Optional<Standing> stored = books.claim(checkpoint);
+            List<TableWriter> writers = byTable(batch.changes()).stream()
+                    .map(changes -> new TableWriter(target, books, definitions, checkpoint, changes))
+                    .toList();
+            each(writers, TableWriter::begin);
+            if (target.dialect().commitsOnDdl()) {
+                definitions.unsettle(
+                        checkpoint.pipelineId(),
+                        writers.stream()
+                                .flatMap(writer -> writer.recordToReplace().stream())
+                                .toList());
+            }
+            // All DDL comes first, so that it can commit neither another table's rows nor the checkpoint.
+            each(writers, TableWriter::applySchemaEvents);
+            each(writers, TableWriter::finish);
             if (stored.isEmpty()) {
                 books.insertCheckpoint(checkpoint);
             } else if (stored.get().yieldsTo(batch)) {
@@ -122,15 +140,23 @@ public final class MergeSession implements AutoCloseable {
             } else {
                 books.updateToken(checkpoint);
             }
-            for (List<Change> changes : byTable(batch.changes())) {
-                try {
-                    new TableWriter(target, books, definitions, checkpoint, changes).write();
-                } catch (SQLException e) {
-                    throw target.failure("Cannot write " + changes.get(0).table() + " to the target", e);
-                }
-            }
             return true;
         });
+    }
+
+    @FunctionalInterface
+    private interface Step {
+        void take(TableWriter writer) throws SQLException;
+    }
+
+    private void each(List<TableWriter> writers, Step step) {
+        for (TableWriter writer : writers) {
+            try {
+                step.take(writer);
+            } catch (SQLException e) {
+                throw target.failure("Cannot write " + writer.id() + " to the target", e);
+            }
+        }
     }
 
     @SuppressWarnings("ReferenceEquality") // a run of one table's changes needs one lookup

@@ -50,11 +50,13 @@ final class StageMerger {
             return Optional.empty();
         }
         String filled = "WITH "
-                + MergeStatements.filled(MergeStatements.filledRows(
+                + MergeStatements.filled(
                         table,
-                        latest,
-                        i -> "substr(c._cdc_absent, " + (i + 1) + ", 1) = '1'",
-                        "c._cdc_absent IS NOT NULL"));
+                        MergeStatements.filledRows(
+                                table,
+                                latest,
+                                i -> "substr(c._cdc_absent, " + (i + 1) + ", 1) = '1'",
+                                "c._cdc_absent IS NOT NULL"));
         Optional<String> missing = staged.partialLive() == 0 ? Optional.empty() : findMissing(filled);
         upsert(filled + MergeStatements.writableRows());
         return missing;
@@ -68,7 +70,7 @@ final class StageMerger {
     }
 
     private Optional<String> findMissing(String filled) throws SQLException {
-        List<TargetColumn> key = table.lookupKey();
+        List<TargetColumn> key = table.keyColumns();
         String printed = key.stream()
                 .map(column -> table.dialect().print(column, "s." + table.quote(column)))
                 .collect(joining(", "));

@@ -37,6 +37,8 @@ final class TableWriter {
     private @Nullable Fold fold;
     private @Nullable TableSchema checkedShape;
     private @Nullable Change lastFolded;
+    private int applied;
+    private boolean reshaped;
 
     TableWriter(
             Target target, Bookkeeping books, Definitions definitions, Checkpoint checkpoint, List<Change> changes) {
@@ -48,7 +50,12 @@ final class TableWriter {
         this.changes = changes;
     }
 
-    void write() throws SQLException {
+    TableId id() {
+        return id;
+    }
+
+    /** Reads the table's record, and throws if the table has lost rows. */
+    void begin() throws SQLException {
         record = books.table(id, checkpoint.pipelineId()).orElse(null);
         if (record != null) {
             progress = record.progress();
@@ -57,13 +64,40 @@ final class TableWriter {
         if (!startsAnew(changes.get(0)) && !record().hasItsRows(target.connection())) {
             throw lost();
         }
-        for (Change change : changes) {
-            apply(change);
-        }
+    }
+
+    /** The stored record, if the batch gives the table a new shape. */
+    Optional<TableRecord> recordToReplace() {
+        return endOfSchemaEvents() == 0 ? Optional.empty() : Optional.ofNullable(record);
+    }
+
+    /** Applies the changes up to the last new shape, so that {@link #finish} runs no DDL. */
+    void applySchemaEvents() throws SQLException {
+        applyUpTo(endOfSchemaEvents());
+    }
+
+    void finish() throws SQLException {
+        applyUpTo(changes.size());
         flush();
         progress = progress.withWatermark(watermark);
-        if (!progress.equals(record().progress())) {
+        if (reshaped) {
+            books.saveTable(record().with(progress));
+        } else if (!progress.equals(record().progress())) {
             books.saveProgress(id, progress);
+        }
+    }
+
+    private int endOfSchemaEvents() {
+        int end = changes.size();
+        while (end > 0 && !(changes.get(end - 1).operation() == Operation.SCHEMA && isNewShape(changes.get(end - 1)))) {
+            end--;
+        }
+        return end;
+    }
+
+    private void applyUpTo(int end) throws SQLException {
+        while (applied < end) {
+            apply(changes.get(applied++));
         }
     }
 
@@ -108,7 +142,13 @@ final class TableWriter {
     private void reshape(Change event) throws SQLException {
         if (isNewShape(event)) {
             flush();
-            record = definitions.reshape(checkpoint.pipelineId(), record == null ? null : record.with(progress), event);
+            record = definitions.reshape(
+                    checkpoint.pipelineId(), record == null ? null : record.with(progress), event, () -> {
+                        if (!snapshotFollows()) {
+                            throw lost();
+                        }
+                    });
+            reshaped = true;
             progress = record.progress();
             fold = null;
             checkedShape = null;
@@ -182,11 +222,15 @@ final class TableWriter {
                 .orElse(progress);
     }
 
-    private void stopUnlessSnapshotFollows(String detail) {
-        if (!checkpoint.isSnapshotPending(id)
-                && changes.stream()
+    private boolean snapshotFollows() {
+        return checkpoint.isSnapshotPending(id)
+                || changes.stream()
                         .map(Change::operation)
-                        .noneMatch(op -> op == Operation.SNAPSHOT_BEGUN || op == Operation.SWEEP)) {
+                        .anyMatch(op -> op == Operation.SNAPSHOT_BEGUN || op == Operation.SWEEP);
+    }
+
+    private void stopUnlessSnapshotFollows(String detail) {
+        if (!snapshotFollows()) {
             throw new TailraceException(
                     "The target lacks a row of " + id + " that a change builds on, and the log does not"
                             + " have enough to make it.\n" + detail + "\nFix: " + Advice.resnapshot(id));

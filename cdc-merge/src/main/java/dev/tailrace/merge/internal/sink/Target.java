@@ -27,6 +27,7 @@ final class Target implements AutoCloseable {
     private final Connection connection;
     private final SqlDialect dialect;
     private final boolean wasAutoCommit;
+    private final AutoCloseable settings;
     private final Map<TableId, String> stageNames = new HashMap<>();
     private final Map<TableId, ReadyStage> stages = new HashMap<>();
 
@@ -42,6 +43,7 @@ final class Target implements AutoCloseable {
         this.connection = connection;
         this.dialect = Dialects.detect(connection);
         this.wasAutoCommit = connection.getAutoCommit();
+        this.settings = dialect.borrow(connection);
         connection.setAutoCommit(false);
     }
 
@@ -89,6 +91,7 @@ final class Target implements AutoCloseable {
                 stages.clear(); // the rollback may take their tables with it
                 Failures.closeQuietly(connection::rollback);
             }
+            Failures.closeQuietly(() -> dialect.end(connection));
         }
     }
 
@@ -142,8 +145,9 @@ final class Target implements AutoCloseable {
         Failures.closeQuietly(() -> {
             connection.setAutoCommit(true);
             for (String name : stageNames.values()) {
-                Sql.execute(connection, "DROP TABLE IF EXISTS " + dialect.temporary(name));
+                Sql.execute(connection, dialect.dropTemporary(name));
             }
+            settings.close();
             connection.setAutoCommit(wasAutoCommit);
         });
         Failures.closeQuietly(connection);

@@ -10,7 +10,7 @@ import java.util.Set;
 public record Alteration(TargetTable from, TargetTable to) {
     /** False if the old rows would have no key in the new layout. */
     public boolean keepsRows() {
-        return Set.copyOf(from.primaryKey()).equals(Set.copyOf(to.primaryKey()))
+        return Set.copyOf(from.schema().key()).equals(Set.copyOf(to.schema().key()))
                 && to.columns().stream()
                         .filter(to::isKey)
                         .allMatch(column -> value(column).isPresent());
@@ -38,7 +38,13 @@ public record Alteration(TargetTable from, TargetTable to) {
     }
 
     public boolean isEmpty() {
-        return dropped().isEmpty() && added().isEmpty() && retyped().isEmpty();
+        return dropped().isEmpty() && added().isEmpty() && keepsTypes();
+    }
+
+    /** Whether the columns that stay are as they were. A digest also depends on the order of the key. */
+    public boolean keepsTypes() {
+        return retyped().isEmpty()
+                && (!to.hasDigest() || from.schema().key().equals(to.schema().key()));
     }
 
     /** A column's new value in terms of the old row. Empty if no cast is sure to be exact: a snapshot then fills it. */
@@ -62,7 +68,7 @@ public record Alteration(TargetTable from, TargetTable to) {
         boolean widened = was.storage() == Storage.TYPED
                 && !lookalike
                 && SchemaRules.holdsAllOf(now.source().type(), was.source().type());
-        return widened ? Optional.of("CAST(" + value + " AS " + now.sqlType() + ")") : Optional.empty();
+        return widened ? Optional.of(to.dialect().widen(value, now)) : Optional.empty();
     }
 
     private static boolean isSame(TargetColumn was, TargetColumn now) {

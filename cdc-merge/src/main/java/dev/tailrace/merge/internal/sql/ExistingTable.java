@@ -13,8 +13,9 @@ import org.jspecify.annotations.Nullable;
  * A table or view as the target's catalog describes it.
  *
  * @param types each column's type, by name
+ * @param stamp the table's comment, which tells its owner where DDL commits; else empty
  */
-public record ExistingTable(Map<String, String> types, Set<String> primaryKey) {
+public record ExistingTable(Map<String, String> types, Set<String> primaryKey, String stamp) {
     /** One column. A table with no columns has one entry with no name. */
     public record Entry(@Nullable String name, String type, boolean inKey) {}
 
@@ -30,7 +31,7 @@ public record ExistingTable(Map<String, String> types, Set<String> primaryKey) {
                 }
             }
         }
-        return entries.isEmpty() ? Optional.empty() : Optional.of(new ExistingTable(types, key));
+        return entries.isEmpty() ? Optional.empty() : Optional.of(new ExistingTable(types, key, ""));
     }
 
     public boolean hasOwnColumns() {
@@ -41,5 +42,9 @@ public record ExistingTable(Map<String, String> types, Set<String> primaryKey) {
     public boolean matches(TableRecord record) {
         return types.entrySet().containsAll(record.types().entrySet())
                 && primaryKey.equals(Set.copyOf(record.table().primaryKey()));
+    }
+
+    public ExistingTable withStamp(String comment) {
+        return new ExistingTable(types, primaryKey, comment);
     }
 }

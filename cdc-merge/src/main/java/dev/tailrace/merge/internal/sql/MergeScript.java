@@ -1,6 +1,6 @@
 package dev.tailrace.merge.internal.sql;
 
-import static dev.tailrace.merge.internal.sql.MergeStatements.equal;
+import static dev.tailrace.merge.internal.sql.MergeStatements.finds;
 import static dev.tailrace.merge.internal.sql.MergeStatements.indent;
 import static dev.tailrace.merge.internal.sql.MergeStatements.list;
 import static dev.tailrace.merge.internal.sql.MergeStatements.newestFirst;
@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The stand-alone SQL. It does over a table of raw changes what the sink's filter and {@link Fold} do in Java. */
 public final class MergeScript {
@@ -26,7 +27,6 @@ public final class MergeScript {
     private final TargetTable table;
     private final String changes;
     private final String watermarks;
-    private final String ownRow;
 
     public MergeScript(TableSchema schema, SqlDialect dialect) {
         TargetNames.check(dialect, List.of(schema));
@@ -38,8 +38,6 @@ public final class MergeScript {
         this.changes =
                 dialect.qualify(new TableId(id.schema(), fits ? name : "_cdc_changes_" + RowHash.ofName(id.name())));
         this.watermarks = dialect.qualify(new TableId(Bookkeeping.SCHEMA, "_cdc_watermarks"));
-        this.ownRow = "w.table_schema = " + dialect.literal(id.schema()) + " AND w.table_name = "
-                + dialect.literal(id.name());
     }
 
     public String changesTable() {
@@ -47,41 +45,47 @@ public final class MergeScript {
     }
 
     public String createTarget() {
-        return script(TableStatements.createSchema(dialect, table.id().schema())) + "\n"
-                + script(TableStatements.createTarget(table).toArray(String[]::new));
+        return script(createSchema(table.id().schema()), TableStatements.createTarget(table, ""));
     }
 
     public String createChanges() {
         return script(
-                TableStatements.createSchema(dialect, table.id().schema()),
-                "CREATE TABLE " + changes + TableStatements.columnList(table, table.changeColumns()));
+                createSchema(table.id().schema()),
+                List.of("CREATE TABLE " + changes + TableStatements.columnList(table, table.changeColumns())
+                        + dialect.tableOptions()));
+    }
+
+    private List<String> createSchema(String schema) {
+        return dialect.keepsSchemas() ? List.of(TableStatements.createSchema(dialect, schema)) : List.of();
     }
 
     public String createWatermark() {
         String create = """
                 CREATE TABLE IF NOT EXISTS %1$s (
-                  table_schema %2$s,
-                  table_name %2$s,
+                  table_schema %3$s,
+                  table_name %3$s,
                   watermark_position %2$s NOT NULL,
                   watermark_tx_seq BIGINT NOT NULL,
                   floor_position %2$s NOT NULL,
                   floor_tx_seq BIGINT NOT NULL,
                   PRIMARY KEY (table_schema, table_name)
-                )""".formatted(watermarks, dialect.bytewiseText());
+                )%4$s""".formatted(watermarks, dialect.bytewiseText(), dialect.nameText(), dialect.tableOptions());
         String insert = "INSERT INTO %s\nVALUES (%s, %s, '', 0, '', 0)"
                 .formatted(
                         watermarks,
                         dialect.literal(table.id().schema()),
                         dialect.literal(table.id().name()));
-        return script(TableStatements.createSchema(dialect, Bookkeeping.SCHEMA), create, insert);
+        return script(createSchema(Bookkeeping.SCHEMA), List.of(create, insert));
     }
 
     public String sweep() {
         String latest = latest("c._cdc_op IN ('truncate', 'sweep')", FLOOR);
+        String below = "NOT t._cdc_deleted AND " + order("t") + " < " + order("c");
         return script(
-                "UPDATE " + table.sqlName() + " AS t\nSET _cdc_deleted = true\n" + latest
-                        + "\nWHERE NOT t._cdc_deleted AND " + order("t") + " < " + order("c"),
-                raise("floor", latest));
+                dialect.scriptSettings(),
+                List.of(
+                        dialect.updateFrom(table.sqlName(), List.of("_cdc_deleted = true"), latest, below),
+                        raise("floor", latest)));
     }
 
     public String advanceWatermark() {
@@ -94,45 +98,53 @@ public final class MergeScript {
         }
         String with = "WITH " + fresh() + "\n";
         return script(
-                dialect.upsert(table, with + MergeStatements.wholeRows(table, "fresh")),
-                MergeStatements.deleteEqualRows(table, with, "fresh"));
+                dialect.upsert(table, with + MergeStatements.wholeRows(table, "_cdc_fresh")),
+                MergeStatements.deleteEqualRows(table, with, "_cdc_fresh"));
     }
 
     public String findMissingRows() {
         if (table.isKeyed()) {
-            return script(resolved() + MergeStatements.missingRows(list(table, "s", table.lookupKey())));
+            return script(resolved() + MergeStatements.missingRows(list(table, "s", table.keyColumns())));
         }
         return script("""
                 WITH %s
                 SELECT c._cdc_hash
-                FROM fresh AS c
+                FROM (
+                  SELECT c._cdc_hash, sum(CASE WHEN c._cdc_op = 'delete' THEN 1 ELSE -1 END) AS needed
+                  FROM _cdc_fresh AS c
+                  GROUP BY c._cdc_hash
+                ) AS c
+                LEFT JOIN %s AS t ON t._cdc_hash = c._cdc_hash AND NOT t._cdc_deleted
                 GROUP BY c._cdc_hash
-                HAVING sum(CASE WHEN c._cdc_op = 'delete' THEN 1 ELSE -1 END) > (
-                  SELECT count(*) FROM %s AS t WHERE t._cdc_hash = c._cdc_hash AND NOT t._cdc_deleted
-                )""".formatted(fresh(), table.sqlName()));
+                HAVING max(c.needed) > count(t._cdc_row)""".formatted(fresh(), table.sqlName()));
     }
 
     private String latest(String condition, String above) {
         return """
-                FROM (
-                  SELECT c._cdc_position, c._cdc_tx_seq
-                  FROM %s AS c
-                  JOIN %s AS w ON %s
-                  WHERE %s AND %s > %s
-                  ORDER BY %s
-                  LIMIT 1
-                ) AS c""".formatted(changes, watermarks, ownRow, condition, order("c"), above, newestFirst("c"));
+                SELECT c._cdc_position, c._cdc_tx_seq
+                FROM %s AS c
+                JOIN %s AS w ON %s
+                WHERE %s AND %s > %s
+                ORDER BY %s
+                LIMIT 1""".formatted(changes, watermarks, ownRow("w"), condition, order("c"), above, newestFirst("c"));
     }
 
     private String raise(String mark, String latest) {
-        return "UPDATE " + watermarks + " AS w\nSET " + mark + "_position = c._cdc_position, " + mark
-                + "_tx_seq = c._cdc_tx_seq\n" + latest + "\nWHERE " + ownRow;
+        return dialect.updateFrom(
+                watermarks,
+                List.of(mark + "_position = c._cdc_position", mark + "_tx_seq = c._cdc_tx_seq"),
+                latest,
+                ownRow("t"));
+    }
+
+    private String ownRow(String alias) {
+        return alias + ".table_schema = " + dialect.literal(table.id().schema()) + " AND " + alias + ".table_name = "
+                + dialect.literal(table.id().name());
     }
 
     private String fresh() {
-        List<TargetColumn> key = table.lookupKey();
         return """
-                fresh AS (
+                _cdc_fresh AS (
                   -- Once each: reads and what lies past the watermark, unless the floor or the row is newer.
                   SELECT * FROM (
                     SELECT c.*, row_number() OVER (PARTITION BY %s) AS _cdc_copy
@@ -151,12 +163,12 @@ public final class MergeScript {
                         MergeStatements.partition(table, "c") + ", c._cdc_position, c._cdc_tx_seq, c._cdc_op",
                         changes,
                         watermarks,
-                        ownRow,
+                        ownRow("w"),
                         table.sqlName(),
                         table.isKeyed()
-                                ? equal(table, "t", key, "c", key)
-                                : "t._cdc_row = CASE WHEN c._cdc_op <> 'delete'"
-                                        + " THEN c._cdc_position || '/' || c._cdc_tx_seq END",
+                                ? finds(table, "t", table.lookup("c"))
+                                : "t._cdc_row = CASE WHEN c._cdc_op <> 'delete'" + " THEN "
+                                        + MergeStatements.rowIdentity(table) + " END",
                         order("c"),
                         WATERMARK,
                         order("c"),
@@ -174,20 +186,20 @@ public final class MergeScript {
                 .mapToObj(i -> "c." + lacks(i))
                 .reduce((left, right) -> left + " OR " + right)
                 .orElse("false");
-        String walked = "(SELECT * FROM carried WHERE _cdc_previous IS NULL)";
+        String walked = "(SELECT * FROM _cdc_carried WHERE _cdc_previous IS NULL)";
         return "WITH RECURSIVE " + fresh() + ",\n" + linked() + ",\n" + carried() + ",\n"
-                + MergeStatements.filled(MergeStatements.filledRows(table, walked, i -> "c." + lacks(i), lacksAny));
+                + MergeStatements.filled(
+                        table, MergeStatements.filledRows(table, walked, i -> "c." + lacks(i), lacksAny));
     }
 
     private String linked() {
-        List<TargetColumn> key = table.lookupKey();
-        List<TargetColumn> oldKey = table.oldKey();
+        List<String> key = table.lookup("c");
+        List<String> oldKey = table.lookupOld("c");
         String followsOldKey = IntStream.range(0, key.size())
-                .mapToObj(n -> "lag(c." + table.quote(key.get(n)) + ") OVER (ORDER BY c._cdc_id ASC) = c."
-                        + oldKey.get(n).name())
+                .mapToObj(n -> "lag(" + key.get(n) + ") OVER (ORDER BY c._cdc_id ASC) = " + oldKey.get(n))
                 .collect(joining("\n        AND "));
         return """
-                linked AS (
+                _cdc_linked AS (
                   -- A change with absent columns points at the one before it. After a key change that is the delete.
                   SELECT
                     c.*,
@@ -197,14 +209,16 @@ public final class MergeScript {
                       WHEN c._cdc_old_key_1 IS NULL THEN lag(c._cdc_id) OVER (PARTITION BY %1$s ORDER BY c._cdc_id ASC)
                       WHEN %2$s THEN c._cdc_id - 1
                     END AS _cdc_previous
-                  FROM (SELECT c.*, row_number() OVER (ORDER BY c._cdc_position ASC, c._cdc_tx_seq ASC) AS _cdc_id FROM fresh AS c) AS c
+                  FROM (SELECT c.*, row_number() OVER (ORDER BY c._cdc_position ASC, c._cdc_tx_seq ASC) AS _cdc_id FROM _cdc_fresh AS c) AS c
                 )""".formatted(MergeStatements.partition(table, "c"), followsOldKey);
     }
 
     private String carried() {
-        StringJoiner first = new StringJoiner(",\n  ", "SELECT\n  ", "\nFROM linked AS c\nWHERE c._cdc_latest");
+        StringJoiner first = new StringJoiner(",\n  ", "SELECT\n  ", "\nFROM _cdc_linked AS c\nWHERE c._cdc_latest");
         StringJoiner next = new StringJoiner(
-                ",\n  ", "SELECT\n  ", "\nFROM carried AS s\nJOIN linked AS c ON c._cdc_id = s._cdc_previous");
+                ",\n  ",
+                "SELECT\n  ",
+                "\nFROM _cdc_carried AS s\nJOIN _cdc_linked AS c ON c._cdc_id = s._cdc_previous");
         for (int i = 0; i < table.columns().size(); i++) {
             String name = table.quote(table.columns().get(i));
             first.add("c." + name);
@@ -221,14 +235,14 @@ public final class MergeScript {
         next.add("s._cdc_op, s._cdc_position, s._cdc_tx_seq, c._cdc_previous");
         for (int n = 0; n < table.oldKey().size(); n++) {
             String old = table.oldKey().get(n).name();
-            String value =
-                    "coalesce(c." + old + ", c." + table.quote(table.lookupKey().get(n)) + ")";
+            String value = "coalesce(c." + old + ", c."
+                    + table.quote(table.keyColumns().get(n)) + ")";
             first.add(value + " AS " + old);
             next.add(value);
         }
         first.add("c._cdc_old_key_1 IS NOT NULL AS _cdc_moved");
         next.add("c._cdc_old_key_1 IS NOT NULL");
-        return "carried AS (\n  -- Walks back from each key's latest change, taking the columns that it still lacks.\n"
+        return "_cdc_carried AS (\n  -- Walks back from each key's latest change, taking the columns that it still lacks.\n"
                 + indent(first + "\nUNION ALL\n" + next) + "\n)";
     }
 
@@ -238,5 +252,9 @@ public final class MergeScript {
 
     private static String script(String... statements) {
         return String.join(";\n\n", statements) + ";\n";
+    }
+
+    private static String script(List<String> first, List<String> then) {
+        return script(Stream.concat(first.stream(), then.stream()).toArray(String[]::new));
     }
 }

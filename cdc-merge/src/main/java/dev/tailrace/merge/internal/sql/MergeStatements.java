@@ -34,17 +34,28 @@ public final class MergeStatements {
 
     /** The key to partition by. DuckDB gives a float back without the sign of its zero if it has sorted by it. */
     public static String partition(TargetTable table, String alias) {
-        return table.lookupKey().stream()
-                .map(column -> alias + "." + table.quote(column) + (column.isFloat() ? " + 0" : ""))
+        List<TargetColumn> key = table.lookupKey();
+        List<String> values = table.lookup(alias);
+        return IntStream.range(0, key.size())
+                .mapToObj(n -> values.get(n) + (key.get(n).isFloat() ? " + 0" : ""))
                 .collect(joining(", "));
     }
 
-    public static String equal(
-            TargetTable table, String left, List<TargetColumn> lefts, String right, List<TargetColumn> rights) {
-        return IntStream.range(0, lefts.size())
-                .mapToObj(
-                        n -> left + "." + table.quote(lefts.get(n)) + " = " + right + "." + table.quote(rights.get(n)))
+    /** The condition that a row of the target has these values as its {@link TargetTable#lookupKey}. */
+    public static String finds(TargetTable table, String row, List<String> values) {
+        List<TargetColumn> key = table.lookupKey();
+        return IntStream.range(0, key.size())
+                .mapToObj(n -> row + "." + table.quote(key.get(n)) + " = " + values.get(n))
                 .collect(joining(" AND "));
+    }
+
+    /** The {@code _cdc_row} that the change {@code c} brings to a table with no key. */
+    public static String rowIdentity(TargetTable table) {
+        return table.dialect().concat("c._cdc_position", "'/'", "c._cdc_tx_seq");
+    }
+
+    private static StringJoiner withDigest(TargetTable table, StringJoiner values) {
+        return table.hasDigest() ? values.add(table.lookup("c").get(0) + " AS " + TargetTable.DIGEST) : values;
     }
 
     /**
@@ -107,9 +118,9 @@ public final class MergeStatements {
         table.columns().forEach(column -> values.add("c." + table.quote(column)));
         values.add("c._cdc_position").add("c._cdc_tx_seq").add("c._cdc_op = 'delete' AS _cdc_deleted");
         if (table.isKeyed()) {
-            return values.add("false AS _cdc_incomplete").toString();
+            return withDigest(table, values.add("false AS _cdc_incomplete")).toString();
         }
-        values.add("c._cdc_hash").add("c._cdc_position || '/' || c._cdc_tx_seq AS _cdc_row");
+        values.add("c._cdc_hash").add(rowIdentity(table) + " AS _cdc_row");
         return values + "\nWHERE c._cdc_op <> 'delete'";
     }
 
@@ -131,29 +142,29 @@ public final class MergeStatements {
         }
         values.add("c._cdc_position").add("c._cdc_tx_seq").add("c._cdc_op = 'delete' AS _cdc_deleted");
         values.add("(" + lacksAny + ") AND b._cdc_position IS NULL AS _cdc_incomplete");
-        return values
+        return withDigest(table, values)
                 + """
                 FROM %s AS c
                 LEFT JOIN %s AS b
                   ON %s
                   AND NOT b._cdc_incomplete
                   -- A tombstone gives its values only to the insert that ends a key change.
-                  AND b._cdc_deleted <= c._cdc_moved""".formatted(changes, table.sqlName(), equal(table, "b", table.lookupKey(), "c", table.oldKey()));
+                  AND b._cdc_deleted <= c._cdc_moved""".formatted(changes, table.sqlName(), finds(table, "b", table.lookupOld("c")));
     }
 
     /** A named query that is complete before the merge begins to overwrite the rows that it reads. */
-    public static String filled(String filledRows) {
-        return "filled AS MATERIALIZED (\n" + indent(filledRows) + "\n)\n";
+    public static String filled(TargetTable table, String filledRows) {
+        return "_cdc_filled AS " + table.dialect().materialized() + "(\n" + indent(filledRows) + "\n)\n";
     }
 
     /** Follows {@link #filled}. A live row is never written with a column unknown. */
     public static String writableRows() {
-        return "SELECT * FROM filled WHERE _cdc_deleted OR NOT _cdc_incomplete";
+        return "SELECT * FROM _cdc_filled WHERE _cdc_deleted OR NOT _cdc_incomplete";
     }
 
     /** Follows {@link #filled}. */
     public static String missingRows(String values) {
-        return "SELECT " + values + " FROM filled AS s WHERE s._cdc_incomplete AND NOT s._cdc_deleted";
+        return "SELECT " + values + " FROM _cdc_filled AS s WHERE s._cdc_incomplete AND NOT s._cdc_deleted";
     }
 
     /**
@@ -199,7 +210,7 @@ public final class MergeStatements {
                 WHERE c.nth <= c.deletes""".formatted(indent(indent(deletes)), table.sqlName(), order("b"), order("c"));
     }
 
-    private static String eachColumn(TargetTable table, UnaryOperator<String> form) {
+    public static String eachColumn(TargetTable table, UnaryOperator<String> form) {
         return table.allColumns().stream().map(table::quote).map(form).collect(joining(",\n  ", "  ", ""));
     }
 }

@@ -43,18 +43,53 @@ public abstract class SqlDialect {
         return catalog == null ? quote(schema) : quote(catalog) + "." + quote(schema);
     }
 
-    public final String qualify(TableId table) {
+    public String qualify(TableId table) {
         return qualify(table.schema()) + "." + quote(table.name());
     }
 
     /** The same for any two names that the target takes for one. */
     public abstract String foldName(String name);
 
+    /** The same for any two tables that the target takes for one. */
+    public String foldTable(TableId table) {
+        return foldName(qualify(table));
+    }
+
+    /** False if all tables go in one database, whatever their schema. */
+    public boolean keepsSchemas() {
+        return true;
+    }
+
     /** Why the target cannot keep a name, if so. */
     public abstract Optional<String> nameProblem(String name, boolean ofColumn);
 
     /** A text type that sorts by bytes. */
     public abstract String bytewiseText();
+
+    /** Like {@link #bytewiseText}, which need only hold an order key, for a name that is part of a primary key. */
+    public String nameText() {
+        return bytewiseText();
+    }
+
+    /** Like {@link #bytewiseText}, for text of any length. */
+    public String longText() {
+        return bytewiseText();
+    }
+
+    /** The columns, with other types where the target's limit on a row calls for them. */
+    public List<TargetColumn> fitRow(List<TargetColumn> columns, List<String> key) {
+        return columns;
+    }
+
+    /** Whether a primary key over these columns could refuse a key, or take two for one. */
+    public boolean needsDigest(List<TargetColumn> key) {
+        return false;
+    }
+
+    /** An expression for the {@link TargetTable#DIGEST} of a key's values. */
+    public String digest(List<TargetColumn> key, List<String> values) {
+        throw new UnsupportedOperationException("This dialect needs no digests.");
+    }
 
     public abstract TargetColumn column(String engine, Column source, boolean asText);
 
@@ -68,6 +103,35 @@ public abstract class SqlDialect {
     /** What follows a column's name in the target table's DDL. */
     public String definition(TargetColumn column) {
         return column.sqlType();
+    }
+
+    /** What follows the columns of a table of ours. */
+    public String tableOptions() {
+        return "";
+    }
+
+    /** Indexes to declare with the target table. */
+    public List<String> indexClauses(TargetTable table) {
+        return List.of();
+    }
+
+    public String concat(String... values) {
+        return String.join(" || ", values);
+    }
+
+    /** What makes a named query complete before the statement writes. */
+    public String materialized() {
+        return "MATERIALIZED ";
+    }
+
+    /** Statements that the stand-alone script needs to have run in its session. */
+    public List<String> scriptSettings() {
+        return List.of();
+    }
+
+    /** An expression for a value in a column of a wider type. */
+    public String widen(String value, TargetColumn to) {
+        return "CAST(" + value + " AS " + to.sqlType() + ")";
     }
 
     /** Statements that let a table with no key find its rows by hash. */
@@ -89,8 +153,23 @@ public abstract class SqlDialect {
         return MergeStatements.rankedEqualRows(table, deletes);
     }
 
-    /** Statements that change a table in the open transaction, keeping its rows. */
-    public abstract List<String> alter(Alteration alteration);
+    /** Statements that change a table, keeping its rows and its {@link #stampClause}. */
+    public abstract List<String> alter(Alteration alteration, String stampClause);
+
+    /** Statements that drop a table, and what an interrupted {@link #alter} left of it. */
+    public List<String> drop(TargetTable table) {
+        return List.of("DROP TABLE " + table.sqlName());
+    }
+
+    /** Whether DDL ends the open transaction, so that no record can commit with it. */
+    public boolean commitsOnDdl() {
+        return false;
+    }
+
+    /** Where DDL commits, the table option that stores {@link ExistingTable#stamp}; else empty. */
+    public String stampClause(String stamp) {
+        return "";
+    }
 
     /** An expression for a typed value as {@link ValueText} would print it. */
     public abstract String asText(TargetColumn column, String value);
@@ -105,7 +184,22 @@ public abstract class SqlDialect {
 
     // Work on a connection.
 
-    /** Begins each transaction. Nothing that it sets may outlast the transaction. */
+    /** Takes a connection over, and returns what puts its settings back. */
+    public AutoCloseable borrow(Connection connection) throws SQLException {
+        return () -> {};
+    }
+
+    /** Keeps the pipeline's other writers out until {@link #end}, where DDL would release a row's lock. */
+    public void lockPipeline(Connection connection, String pipeline) throws SQLException {}
+
+    /** Follows each commit or rollback. */
+    public void end(Connection connection) throws SQLException {}
+
+    public String dropTemporary(String name) {
+        return "DROP TABLE IF EXISTS " + temporary(name);
+    }
+
+    /** Begins each transaction. What it sets ends with the transaction, or is put back after {@link #borrow}. */
     public abstract void begin(Connection connection) throws SQLException;
 
     /** Keeps other pipelines from creating the same schema or table until the transaction ends. */

@@ -14,8 +14,8 @@ public final class TableStatements {
         return "CREATE SCHEMA IF NOT EXISTS " + dialect.qualify(schema);
     }
 
-    public static List<String> createTarget(TargetTable table) {
-        List<String> statements = new ArrayList<>(List.of(createTable(table, table.sqlName())));
+    public static List<String> createTarget(TargetTable table, String stampClause) {
+        List<String> statements = new ArrayList<>(List.of(createTable(table, table.sqlName()) + stampClause));
         if (!table.isKeyed()) {
             statements.addAll(table.dialect().indexHashes(table));
         }
@@ -28,8 +28,9 @@ public final class TableStatements {
             boolean own = table.column(column.name()) == null;
             text.add(table.quote(column) + " " + table.dialect().definition(column) + (own ? " NOT NULL" : ""));
         }
-        return text.add(table.primaryKey().stream().map(table::quote).collect(joining(", ", "PRIMARY KEY (", ")")))
-                .toString();
+        text.add(table.primaryKey().stream().map(table::quote).collect(joining(", ", "PRIMARY KEY (", ")")));
+        table.dialect().indexClauses(table).forEach(text::add);
+        return text + table.dialect().tableOptions();
     }
 
     /** Columns in brackets, with no constraints. */

@@ -17,13 +17,19 @@ public final class TargetNames {
     private TargetNames() {}
 
     public static void check(SqlDialect dialect, List<TableSchema> tables) {
-        Map<TableId, TableId> seen = new HashMap<>();
+        Map<String, TableId> seen = new HashMap<>();
         for (TableSchema schema : tables) {
             TableId id = schema.table();
-            check(dialect, id.schema(), false, "The schema of " + id);
+            if (dialect.keepsSchemas()) {
+                check(dialect, id.schema(), false, "The schema of " + id);
+            }
             check(dialect, id.name(), false, "Table " + id);
-            TableId twin = seen.put(new TableId(dialect.foldName(id.schema()), dialect.foldName(id.name())), id);
-            if (twin != null && !twin.equals(id)) {
+            TableId twin = seen.put(dialect.foldTable(id), id);
+            if (twin != null && !dialect.keepsSchemas() && !twin.schema().equals(id.schema())) {
+                throw new TailraceException(
+                        "Tables " + twin + " and " + id + " would be one table in the target's database."
+                                + "\nFix: give each schema a pipeline and a target database of its own.");
+            } else if (twin != null && !twin.equals(id)) {
                 throw collision("Table " + id, twin.toString());
             }
             Map<String, String> columns = new HashMap<>();

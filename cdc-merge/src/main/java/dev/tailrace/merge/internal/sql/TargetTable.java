@@ -22,6 +22,9 @@ public record TargetTable(SqlDialect dialect, TableSchema schema, Set<String> as
     public static final String TX_SEQ = "_cdc_tx_seq";
     public static final String DELETED = "_cdc_deleted";
 
+    /** The primary key in place of one that the target could not compare byte for byte. */
+    public static final String DIGEST = "_cdc_key";
+
     public static TargetTable of(SqlDialect dialect, TableSchema schema, Set<String> asText) {
         List<TargetColumn> columns = schema.columns().stream()
                 .map(column -> dialect.column(
@@ -30,7 +33,7 @@ public record TargetTable(SqlDialect dialect, TableSchema schema, Set<String> as
                         asText.contains(column.name())
                                 || (schema.key().contains(column.name()) && !dialect.canIndex(column))))
                 .toList();
-        return new TargetTable(dialect, schema, Set.copyOf(asText), columns);
+        return new TargetTable(dialect, schema, Set.copyOf(asText), dialect.fitRow(columns, schema.key()));
     }
 
     public TableId id() {
@@ -46,25 +49,51 @@ public record TargetTable(SqlDialect dialect, TableSchema schema, Set<String> as
     }
 
     public boolean isKey(TargetColumn column) {
-        return primaryKey().contains(column.name());
+        return schema.key().contains(column.name());
     }
 
     /** A row with no key is known by the order key of the change that brought it. */
     public List<String> primaryKey() {
-        return isKeyed() ? schema.key() : List.of("_cdc_row");
+        return hasDigest() ? List.of(DIGEST) : isKeyed() ? schema.key() : List.of("_cdc_row");
+    }
+
+    public boolean hasDigest() {
+        return isKeyed() && dialect.needsDigest(keyColumns());
+    }
+
+    public List<TargetColumn> keyColumns() {
+        return schema.key().stream()
+                .map(name -> columns.get(schema.indexOf(name)))
+                .toList();
     }
 
     /** The indexed columns by which a change finds its row. */
     public List<TargetColumn> lookupKey() {
-        return isKeyed()
-                ? schema.key().stream()
-                        .map(name -> columns.get(schema.indexOf(name)))
-                        .toList()
-                : List.of(text("_cdc_hash"));
+        return hasDigest() ? List.of(digest()) : isKeyed() ? keyColumns() : List.of(text("_cdc_hash"));
+    }
+
+    /** The values of the {@link #lookupKey} for a change or row. */
+    public List<String> lookup(String alias) {
+        return lookup(alias, isKeyed() ? keyColumns() : lookupKey());
+    }
+
+    /** The values of the {@link #lookupKey} for a change's old key. */
+    public List<String> lookupOld(String alias) {
+        return lookup(alias, oldKey());
+    }
+
+    private List<String> lookup(String alias, List<TargetColumn> key) {
+        List<String> values =
+                key.stream().map(column -> alias + "." + quote(column)).toList();
+        return hasDigest() ? List.of(dialect.digest(key, values)) : values;
+    }
+
+    private static TargetColumn digest() {
+        return TargetColumn.own(DIGEST, Kind.BYTES, "binary(32)");
     }
 
     public List<TargetColumn> oldKey() {
-        List<TargetColumn> key = lookupKey();
+        List<TargetColumn> key = keyColumns();
         return IntStream.range(0, key.size())
                 .mapToObj(n -> key.get(n).named("_cdc_old_key_" + (n + 1)))
                 .toList();
@@ -80,6 +109,9 @@ public record TargetTable(SqlDialect dialect, TableSchema schema, Set<String> as
         List<TargetColumn> all = columnsAndOrder();
         all.add(flag(DELETED));
         all.addAll(isKeyed() ? List.of(flag("_cdc_incomplete")) : List.of(text("_cdc_hash"), text("_cdc_row")));
+        if (hasDigest()) {
+            all.add(digest());
+        }
         return all;
     }
 
@@ -88,7 +120,7 @@ public record TargetTable(SqlDialect dialect, TableSchema schema, Set<String> as
         List<TargetColumn> all = columnsAndOrder();
         all.add(text("_cdc_op"));
         if (isKeyed()) {
-            all.add(text("_cdc_absent"));
+            all.add(TargetColumn.own("_cdc_absent", Kind.TEXT, dialect.longText()));
             all.addAll(oldKey());
         } else {
             all.add(text("_cdc_hash"));
