@@ -28,7 +28,8 @@ final class SyncCommand implements Callable<Integer> {
             required = true,
             order = 2,
             paramLabel = "URL",
-            description = "A DuckDB or PostgreSQL database, as a JDBC URL. Its password may be in CDC_TARGET_PASSWORD.")
+            description = "A DuckDB, PostgreSQL, MySQL or MariaDB database, as a JDBC URL."
+                    + " Its password may be in CDC_TARGET_PASSWORD.")
     @SuppressWarnings("NullAway.Init") // picocli sets it
     String target;
 

@@ -12,7 +12,7 @@ import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /** Opens a new connection on each call. A sink holds one at a time, so there is nothing to pool. */
-final class DriverDataSource implements DataSource {
+class DriverDataSource implements DataSource {
     private final String url;
     private final Map<String, String> defaults;
 

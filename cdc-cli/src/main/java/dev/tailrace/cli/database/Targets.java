@@ -1,8 +1,14 @@
 package dev.tailrace.cli.database;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tailrace.TailraceException;
+import java.net.URLDecoder;
+import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.Locale;
 import java.util.Map;
 import javax.sql.DataSource;
 
@@ -25,10 +31,12 @@ public final class Targets {
     private static DataSource of(DatabaseUrl url, boolean readOnly) {
         return switch (url.engine()) {
             case "postgresql" -> postgres(url);
+            case "mysql", "mariadb" -> mysql(url);
             case "duckdb" -> duckDb(url, readOnly);
             default ->
                 throw url.refusal(
-                        "--target", "jdbc:duckdb:file.duckdb or jdbc:postgresql://host:5432/database?user=name");
+                        "--target",
+                        "jdbc:duckdb:file.duckdb, jdbc:postgresql://host:5432/database?user=name, or a jdbc:mysql: or jdbc:mariadb: URL");
         };
     }
 
@@ -43,6 +51,50 @@ public final class Targets {
                     malformed);
         }
         return new DriverDataSource(text, Map.of("ApplicationName", "tailrace", "tcpKeepAlive", "true"));
+    }
+
+    /** The driver decodes no option, and takes a jdbc:mysql: URL only under its own name. */
+    private static DataSource mysql(DatabaseUrl url) {
+        String[] parts =
+                url.withPasswordFrom("CDC_TARGET_PASSWORD", "MYSQL_PWD").split("\\?", 2);
+        Map<String, String> options = new HashMap<>(Map.of("allowlocalinfile", "false"));
+        for (String option : parts.length == 2 ? parts[1].split("&", -1) : new String[0]) {
+            String[] pair = option.split("=", 2);
+            try {
+                options.put(
+                        pair[0].toLowerCase(Locale.ROOT), pair.length == 2 ? URLDecoder.decode(pair[1], UTF_8) : "");
+            } catch (IllegalArgumentException malformed) {
+                throw new TailraceException(
+                        "--target is a malformed URL.\nFix: percent-encode special characters in its values.");
+            }
+        }
+        if (options.containsKey("requiressl") || options.containsKey("verifyservercertificate")) {
+            throw new TailraceException(
+                    "--target has requireSSL or verifyServerCertificate, which its driver would ignore."
+                            + "\nFix: use sslMode=REQUIRED, VERIFY_CA or VERIFY_IDENTITY.");
+        }
+        String address = parts[0].replaceFirst("^jdbc:mysql:", "jdbc:mariadb:");
+        if (options.containsKey("usessl")
+                || !options.getOrDefault("sslmode", "preferred").equalsIgnoreCase("preferred")) {
+            return new DriverDataSource(address, options);
+        }
+        // As MySQL's own clients do, use TLS if the server has it. The driver has no such mode.
+        options.put("sslmode", "trust");
+        Map<String, String> plain = new HashMap<>(options);
+        plain.put("sslmode", "disable");
+        return new DriverDataSource(address, options) {
+            @Override
+            public Connection getConnection() throws SQLException {
+                try {
+                    return super.getConnection();
+                } catch (SQLException e) {
+                    if (String.valueOf(e.getMessage()).contains("ssl not enabled in the server")) {
+                        return new DriverDataSource(address, plain).getConnection();
+                    }
+                    throw e;
+                }
+            }
+        };
     }
 
     private static DataSource duckDb(DatabaseUrl url, boolean readOnly) {
