@@ -130,5 +130,9 @@ class CheckpointingSinkTest extends PipelineFixture {
         catchUp(Pipeline.builder("p").source(source).sink(namesakes));
         assertThatThrownBy(pipeline().sink(namesakes)::start).hasMessageContaining("belongs to another pipeline");
         assertThatThrownBy(pipeline().sink(recorder)::start).hasMessageContaining("keeps a target");
+
+        PipelineBuilder plain = pipeline().checkpoints(CheckpointStore.inMemory());
+        catchUp(plain.sink(recorder));
+        assertThatThrownBy(plain.sink(new Target())::start).hasMessageContaining("feeds a stream");
     }
 }

@@ -51,6 +51,7 @@ public final class TailraceDrain {
     private static PipelineBuilder pipeline(String url, Path state) {
         return Pipeline.builder("bench")
                 .source(url.startsWith("jdbc:mysql:") ? MySqlBacklog.source(url) : PostgresBacklog.source(url))
+                .batchSize(2048) // as Debezium's, since the first batch is read before the clock starts
                 .checkpoints(CheckpointStore.file(state));
     }
 

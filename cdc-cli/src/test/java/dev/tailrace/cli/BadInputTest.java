@@ -46,6 +46,31 @@ class BadInputTest extends CommandFixture {
     }
 
     @Test
+    void aDataFileThatDuckDbWouldOpenInMemoryIsNoTarget() throws Exception {
+        Path csv = Files.writeString(folder.resolve("x.csv"), "a,b\n1,2\n");
+        cdc.run(on(source, "sync", "--until-caught-up", "--target", "jdbc:duckdb:" + csv))
+                .assertRefusal(1, "in memory");
+        assertThat(madeOnSource()).isEmpty();
+    }
+
+    @Test
+    void anotherStateFolderStartsAnewAndWarnsOfTheFirstSlot() throws Exception {
+        assertThat(cdc.run(on(source, "stream", "--until-caught-up")).err()).doesNotContain("another pipeline");
+        assertThat(cdc.run(on(source, "stream", "--until-caught-up", "--state", "typo"))
+                        .err())
+                .contains("belongs to another pipeline named tailrace");
+    }
+
+    @Test
+    void appendingToACutLineBeginsANewOne() throws Exception {
+        Path out = Files.writeString(folder.resolve("changes.jsonl"), "{\"op\":\"ins");
+        cdc.startAppending(out, on(source, "stream", "--until-caught-up"))
+                .finish()
+                .assertSuccess();
+        assertThat(Files.readString(out)).startsWith("{\"op\":\"ins\n{\"op\":\"schema\"");
+    }
+
+    @Test
     void noCommandIsBadUsage() throws Exception {
         Cdc.Result result = cdc.run();
         assertThat(result.exit()).isEqualTo(2);

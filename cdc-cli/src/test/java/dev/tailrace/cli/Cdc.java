@@ -83,15 +83,19 @@ final class Cdc implements AutoCloseable {
     }
 
     Running start(String... arguments) throws IOException {
-        return start(true, arguments);
+        return startAppending(Files.createTempFile(folder, "out", ".txt"), arguments);
+    }
+
+    Running startAppending(Path out, String... arguments) throws IOException {
+        return start(true, out, arguments);
     }
 
     /** Leaves stdout as a pipe for the caller to read or close. */
     Running startPiped(String... arguments) throws IOException {
-        return start(false, arguments);
+        return start(false, Files.createTempFile(folder, "out", ".txt"), arguments);
     }
 
-    private Running start(boolean toFile, String... arguments) throws IOException {
+    private Running start(boolean toFile, Path out, String... arguments) throws IOException {
         Path temporary = Files.createDirectories(folder.resolve("tmp"));
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
@@ -101,12 +105,12 @@ final class Cdc implements AutoCloseable {
                 System.getProperty("java.class.path"),
                 Main.class.getName()));
         command.addAll(List.of(arguments));
-        Path out = Files.createTempFile(folder, "out", ".txt");
+
         Path err = Files.createTempFile(folder, "err", ".txt");
         ProcessBuilder builder =
                 new ProcessBuilder(command).directory(folder.toFile()).redirectError(err.toFile());
         if (toFile) {
-            builder.redirectOutput(out.toFile());
+            builder.redirectOutput(ProcessBuilder.Redirect.appendTo(out.toFile()));
         }
         builder.environment().keySet().removeIf(name -> name.endsWith("PASSWORD") || name.endsWith("_OPTIONS"));
         builder.environment().putAll(environment);

@@ -4,6 +4,7 @@ import dev.tailrace.Sink;
 import dev.tailrace.cli.console.Console;
 import dev.tailrace.cli.json.JsonLinesSink;
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
@@ -17,6 +18,8 @@ import picocli.CommandLine.Option;
         abbreviateSynopsis = true,
         description = "Print one JSON line for each change.")
 final class StreamCommand implements Callable<Integer> {
+    private static final Path STDOUT = Path.of("/dev/stdout");
+
     enum Format {
         JSON
     }
@@ -38,11 +41,26 @@ final class StreamCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
+        boolean toFile = Files.isRegularFile(STDOUT);
+        if (toFile && endsInsideALine()) {
+            console.data().write('\n');
+        }
         Sink sink =
                 switch (format) {
-                    case JSON -> new JsonLinesSink(console.data(), Files.isRegularFile(Path.of("/dev/stdout")));
+                    case JSON -> new JsonLinesSink(console.data(), toFile);
                 };
         // Rows on the same terminal would run into a line that redraws itself.
         return run.run(options.pipeline().sink(sink), console, console.terminal() == Console.Terminal.STDERR);
+    }
+
+    /** A run that was killed may have cut its last line, and the first change appended to that would be unreadable. */
+    private static boolean endsInsideALine() {
+        try (RandomAccessFile file = new RandomAccessFile(STDOUT.toFile(), "r")) {
+            file.seek(Math.max(0, file.length() - 1));
+            int last = file.read();
+            return last >= 0 && last != '\n';
+        } catch (IOException writeOnly) {
+            return false;
+        }
     }
 }

@@ -6,7 +6,9 @@ import dev.tailrace.TailraceException;
 import java.net.URLDecoder;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -100,9 +102,31 @@ public final class Targets {
     private static DataSource duckDb(DatabaseUrl url, boolean readOnly) {
         String file = url.text().substring(DUCKDB.length()).split(";", 2)[0].strip();
         if (file.isEmpty() || file.startsWith(":memory:") || file.startsWith("memory:")) {
-            throw new TailraceException("--target is a DuckDB in memory, whose rows would be gone when cdc ends."
-                    + "\nFix: name a file, as in jdbc:duckdb:warehouse.duckdb");
+            throw inMemory();
         }
-        return new DriverDataSource(url.text(), readOnly ? Map.of("duckdb.read_only", "true") : Map.of());
+        return new DriverDataSource(url.text(), readOnly ? Map.of("duckdb.read_only", "true") : Map.of()) {
+            @Override
+            public Connection getConnection() throws SQLException {
+                Connection connection = super.getConnection();
+                // Given a CSV, JSON or Parquet file, DuckDB opens a database in memory with a view of it.
+                try (Statement statement = connection.createStatement();
+                        ResultSet stored = statement.executeQuery(
+                                "SELECT 1 FROM duckdb_databases() WHERE database_name = current_database() AND path IS NOT NULL")) {
+                    if (stored.next()) {
+                        return connection;
+                    }
+                } catch (SQLException e) {
+                    connection.close();
+                    throw e;
+                }
+                connection.close();
+                throw inMemory();
+            }
+        };
+    }
+
+    private static TailraceException inMemory() {
+        return new TailraceException("--target is a DuckDB in memory, whose rows would be gone when cdc ends."
+                + "\nFix: name a database file, as in jdbc:duckdb:warehouse.duckdb");
     }
 }

@@ -67,7 +67,11 @@ final class Startup {
 
     /** A mistyped target looks like a rebuilt one, and filling it would release log that the real one needs. */
     private static PipelineState forEmptySink(PipelineState stored) {
-        if (!stored.mayStartOver()) {
+        if (stored.isBorn() && !stored.keptBySink()) {
+            throw new TailraceException("Pipeline " + stored.pipelineName()
+                    + " feeds a stream or a plain sink, which would miss the changes that go to this target."
+                    + "\nFix: give this pipeline another name (--name), or run `cdc drop` on that one first.");
+        } else if (!stored.mayStartOver()) {
             throw new TailraceException("The target holds no checkpoint of pipeline " + stored.pipelineName()
                     + ", which has already delivered " + names(stored.tables()) + ". It was rebuilt, or is another"
                     + " target.\nFix: check the target's URL. To fill this target instead, " + Advice.RESNAPSHOT_ALL);

@@ -150,6 +150,7 @@ final class PostgresSession implements SourceSession {
             lsn = slot.createTemporary(replication);
             slotHolder = replication;
         } else {
+            slot.warnOfNamesakes(state.pipelineName());
             ExportedView view = slot.createOrReuse(replication);
             connections.finish(replication);
             firstView = view;

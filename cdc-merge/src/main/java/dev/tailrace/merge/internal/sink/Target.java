@@ -55,10 +55,13 @@ final class Target implements AutoCloseable {
         } catch (SQLException e) {
             Failures.closeQuietly(connection);
             String said = PASSWORD.matcher(String.valueOf(e.getMessage())).replaceAll("$1$2***");
-            String message = "Cannot connect to the target: " + said
-                    + "\nFix: check the target's URL and credentials, and that it is up.";
             // Another process has the DuckDB file, perhaps only for a query.
-            boolean passing = Failures.isPassing(e) || said.contains("Could not set lock on file");
+            boolean locked = said.contains("Could not set lock on file");
+            String message = "Cannot connect to the target: " + said + "\nFix: "
+                    + (locked
+                            ? "close the other program, since DuckDB lets one process at a time open a file to write."
+                            : "check the target's URL and credentials, and that it is up.");
+            boolean passing = locked || Failures.isPassing(e);
             Throwable cause = said.equals(e.getMessage()) ? e : null;
             throw passing ? new RetryableException(message, cause) : new TailraceException(message, cause);
         } catch (RuntimeException e) {

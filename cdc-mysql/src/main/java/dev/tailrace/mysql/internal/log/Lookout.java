@@ -162,6 +162,9 @@ public final class Lookout implements LogEvents, AutoCloseable {
     }
 
     @Override
+    public void note(TableId table, String name, String value) {}
+
+    @Override
     public void stale(TableId table, String reason) {
         reshaped.add(table);
     }

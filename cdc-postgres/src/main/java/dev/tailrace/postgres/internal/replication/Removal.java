@@ -40,19 +40,18 @@ public final class Removal {
             }
         }
         if (removed.isEmpty() && !state.isBorn() && !ephemeral) {
-            reportOrphans();
+            reportOrphans(slot);
         }
+        slot.warnOfNamesakes(state.pipelineName());
         return removed;
     }
 
     /** Without the state, a slot of this name may as well be another pipeline's, so the user decides. */
-    private void reportOrphans() throws SQLException {
+    private void reportOrphans(Slot slot) throws SQLException {
         String pattern = OwnNames.anyOwnPattern(state.pipelineName());
-        List<String> statements = new ArrayList<>(Sql.list(
-                control,
-                "SELECT slot_name FROM pg_replication_slots WHERE database = current_database() AND slot_name ~ ?",
-                row -> "SELECT pg_drop_replication_slot('" + row.getString(1) + "');",
-                pattern));
+        List<String> statements = new ArrayList<>();
+        slot.namesakes(state.pipelineName())
+                .forEach(name -> statements.add("SELECT pg_drop_replication_slot('" + name + "');"));
         publicationsLike(pattern).forEach(name -> statements.add("DROP PUBLICATION " + name + ";"));
         if (!statements.isEmpty()) {
             throw new TailraceException("There is no state of pipeline " + state.pipelineName() + ", but database "

@@ -168,6 +168,26 @@ public final class Slot {
         }
     }
 
+    /** The other slots that a pipeline of this name made in this database. */
+    List<String> namesakes(String pipeline) throws SQLException {
+        return Sql.list(
+                control,
+                "SELECT slot_name FROM pg_replication_slots WHERE database = current_database() AND slot_name ~ ? AND slot_name <> ?",
+                row -> row.getString(1),
+                OwnNames.anyOwnPattern(pipeline),
+                name);
+    }
+
+    /** Names may repeat, but more often the state was mistyped or lost, and the old slot is about to be forgotten. */
+    public void warnOfNamesakes(String pipeline) throws SQLException {
+        for (String other : namesakes(pipeline)) {
+            LOG.warn(
+                    "Slot {} belongs to another pipeline named {}, and holds the server's log. If that one is yours, use its state (--state), or drop the slot.",
+                    other,
+                    pipeline);
+        }
+    }
+
     void drop() throws SQLException {
         awaitInactive();
         Sql.one(control, "SELECT pg_drop_replication_slot(?)", row -> true, name);
