@@ -266,6 +266,14 @@ class LogFeaturesTest {
             MARIADB | CREATE TRIGGER g AFTER INSERT ON other FOR EACH ROW UPDATE t SET v = 'secret' | INSERT INTO other VALUES (1); DROP TRIGGER g
             MYSQL   | CREATE FUNCTION f() RETURNS INT DETERMINISTIC BEGIN UPDATE t SET v = 'secret'; RETURN 1; END | INSERT INTO other VALUES (f())
             MARIADB | CREATE FUNCTION f() RETURNS INT DETERMINISTIC BEGIN UPDATE t SET v = 'secret'; RETURN 1; END | DO f()
+            MARIADB | DO 0 | ANALYZE UPDATE t SET v = 'secret'
+            MARIADB | DO 0 | ANALYZE FORMAT = JSON DELETE FROM t WHERE v <> 'secret'
+            MARIADB | DO 0 | SET STATEMENT sort_buffer_size = 99999 FOR SET STATEMENT max_statement_time = 60 FOR UPDATE t SET v = 'secret'
+            MARIADB | DO 0 | UPDATE .t SET v = 'secret'
+            MYSQL   | ALTER TABLE other ADD `order` INT; INSERT INTO other VALUES (1, 1) | UPDATE other a JOIN other b ON a.order = b.order JOIN t SET v = 'secret'
+            MYSQL   | ALTER TABLE other ADD KEY k (id); INSERT INTO other VALUES (1) | UPDATE other USE INDEX FOR ORDER BY (k), t SET v = 'secret'
+            MYSQL   | DO 0 | UPDATE { OJ t LEFT JOIN other ON TRUE } SET v = 'secret'
+            MARIADB | CREATE TRIGGER g AFTER INSERT ON other FOR EACH ROW UPDATE t SET v = 'secret' | INSERT INTO other VALUES (1); CREATE OR REPLACE TABLE other (id INT)
             """)
     void aStatementThatMayReachACapturedTableStops(Flavor flavor, String setUp, String write) {
         begin(flavor);

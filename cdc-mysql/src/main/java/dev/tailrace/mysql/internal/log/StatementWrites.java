@@ -137,6 +137,11 @@ final class StatementWrites {
                         && server.fold(database.database()).equals(table.schema()))
                 || (effect instanceof Effect.Dropped dropped
                         && server.fold(dropped.table()).equals(table))
+                // CREATE OR REPLACE drops a table's triggers with it.
+                || (effect instanceof Effect.Created created
+                        && server.fold(created.table()).equals(table))
+                || (effect instanceof Effect.Obscured obscured
+                        && server.fold(obscured.table()).equals(table))
                 || (effect instanceof Effect.Renamed renamed
                         && server.fold(renamed.from()).equals(table));
     }

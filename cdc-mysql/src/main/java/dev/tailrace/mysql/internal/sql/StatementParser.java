@@ -32,7 +32,6 @@ public final class StatementParser {
             "grant",
             "revoke",
             "flush",
-            "analyze",
             "optimize",
             "set",
             "install",
@@ -66,7 +65,7 @@ public final class StatementParser {
     }
 
     private void statement() {
-        if (in.accept("set", "statement")) {
+        while (in.accept("set", "statement")) {
             while (!in.atEnd() && !in.accept("for")) {
                 in.skip();
             }
@@ -81,6 +80,7 @@ public final class StatementParser {
                 in.accept("table");
                 effects.add(new Effect.Truncated(in.table()));
             }
+            case "analyze" -> analyze();
             case "repair" -> {
                 in.skipAny("table", "tables", "view");
                 tables().forEach(table -> effects.add(new Effect.Rewritten(table, "it was repaired")));
@@ -92,6 +92,16 @@ public final class StatementParser {
                     effects.add(new Effect.Written(Set.of(), Set.of(), true));
                 }
             }
+        }
+    }
+
+    /** MariaDB's ANALYZE of a statement runs it. */
+    private void analyze() {
+        if (Stream.of("table", "tables", "local", "no_write_to_binlog").noneMatch(in::at)) {
+            if (in.accept("format")) {
+                in.value();
+            }
+            statement();
         }
     }
 

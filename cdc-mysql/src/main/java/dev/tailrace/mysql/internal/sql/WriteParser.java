@@ -40,9 +40,18 @@ final class WriteParser {
         boolean opaque = false;
         boolean tableIsNext = !in.at("from");
         while (!in.atEnd() && !in.at("set") && !in.at("where") && !in.at("order") && !in.at("limit")) {
-            if (in.at("(")) { // nested joins, subqueries and calls are not told apart
+            if (in.at("(") || in.at("{")) { // nested joins, subqueries and calls are not told apart
                 opaque = true;
                 in.next();
+            } else if (in.accept("for", "order")) { // an index hint, which more tables may follow
+                tableIsNext = false;
+            } else if (in.accept(".")) { // any word is a name after a dot
+                if (tableIsNext) {
+                    targets.add(in.table());
+                } else if (in.peek().isName()) {
+                    in.next();
+                }
+                tableIsNext = false;
             } else if (tableIsNext && in.peek().isName()) {
                 String first = in.name();
                 boolean qualified = in.accept(".") && in.peek().isName();
@@ -53,7 +62,7 @@ final class WriteParser {
                         .contains(in.next().keyword());
             }
         }
-        return rest(in, targets, opaque);
+        return rest(in, targets, opaque || targets.isEmpty());
     }
 
     /** Reads the rest of a statement, for the functions that it calls and the tables that it reads. */
@@ -75,7 +84,7 @@ final class WriteParser {
             if (token.isName() && in.at("(") && (previous.is(".") || !BUILT_IN.contains(token.keyword()))) {
                 return new Effect.Written(targets, sources, true);
             }
-            switch (token.keyword()) {
+            switch (previous.is(".") && token.isName() ? "" : token.keyword()) {
                 case "from" -> inFrom = true;
                 case "select", "where", "group", "having", "update", "limit" -> inFrom = false;
                 case "(" -> enclosing.push(inFrom);
