@@ -20,6 +20,7 @@ import org.mariadb.jdbc.export.HaMode;
 /** Turns a {@code jdbc:mysql:} or {@code jdbc:mariadb:} URL into the settings that both connections use. */
 public final class DriverOptions {
     private static final Pattern ADDRESS = Pattern.compile("jdbc:(?:mysql|mariadb):(//.*)");
+    private static final Pattern HOST_OPTION = Pattern.compile("[(,]\\s*([\\w-]+)\\s*=");
     private static final Pattern ABOUT_TLS = Pattern.compile(".*(ssl|tls|keystore|truststore|certificate).*");
     private static final Map<String, String> SYNONYMS = Map.of(
             "tlsversions", "enabledsslprotocolsuites",
@@ -52,6 +53,14 @@ public final class DriverOptions {
         if (!address.matches()) {
             throw new IllegalArgumentException(
                     "The URL must begin with jdbc:mysql:// or jdbc:mariadb://, unlike " + url);
+        }
+        Matcher ofHost = HOST_OPTION.matcher(address.group(1).toLowerCase(Locale.ROOT));
+        while (ofHost.find()) {
+            String name = ofHost.group(1);
+            if (ABOUT_TLS.matcher(name).matches() && !name.equals("sslmode")) {
+                throw new IllegalArgumentException("The TLS option " + name
+                        + " would be ignored inside the URL's address.\nFix: move it behind the question mark.");
+            }
         }
         Map<String, String> options = options(url);
         for (String name : REFUSED) {
@@ -93,14 +102,17 @@ public final class DriverOptions {
         Boolean use = flag(options, "usessl");
         boolean require = Boolean.TRUE.equals(flag(options, "requiressl"));
         Boolean verify = flag(options, "verifyservercertificate");
-        boolean trustAll = Boolean.TRUE.equals(flag(options, "trustservercertificate"));
-        boolean anyHost = Boolean.TRUE.equals(flag(options, "disablesslhostnameverification"));
+        Boolean trust = flag(options, "trustservercertificate");
+        Boolean skipHost = flag(options, "disablesslhostnameverification");
+        boolean trustAll = Boolean.TRUE.equals(trust);
+        boolean anyHost = Boolean.TRUE.equals(skipHost);
+        boolean asksForChecks = Boolean.FALSE.equals(trust) || Boolean.FALSE.equals(skipHost);
         String mode = options.get("sslmode");
         if (mode != null) {
             return mode.equalsIgnoreCase("preferred") ? "allow" : mode;
         } else if (Boolean.FALSE.equals(use) && !require) {
             return "disable";
-        } else if (mariaDbUrl && Boolean.TRUE.equals(use) && !trustAll) {
+        } else if (!trustAll && (asksForChecks || (mariaDbUrl && Boolean.TRUE.equals(use)))) {
             return anyHost ? "verify-ca" : "verify-full";
         }
         boolean namesAuthority = options.containsKey("truststore") || options.containsKey("serversslcert");

@@ -22,6 +22,8 @@ class DriverOptionsTest {
         "jdbc:mysql://h/d?useSSL=true, TRUST",
         "jdbc:mysql://h/d?useSSL=true&verifyServerCertificate=true, VERIFY_CA",
         "jdbc:mysql://h/d?trustCertificateKeyStoreUrl=file:t.jks, VERIFY_CA",
+        "jdbc:mysql://h/d?useSsl=true&trustServerCertificate=false, VERIFY_FULL",
+        "jdbc:mysql://h/d?useSsl=true&serverSslCert=ca.pem&disableSslHostnameVerification=false, VERIFY_FULL",
         "jdbc:mariadb://h/d?useSsl=true, VERIFY_FULL",
         "jdbc:mariadb://h/d?useSsl=true&disableSslHostnameVerification=true, VERIFY_CA",
         "jdbc:mariadb://h/d?useSsl=true&trustServerCertificate=true, TRUST",
@@ -38,6 +40,8 @@ class DriverOptionsTest {
                 "jdbc:postgresql://h/d?a=b",
                 "jdbc:mysql://a,b/d?a=b",
                 "jdbc:mysql://h/d?ssl-mode=REQUIRED&a=b",
+                "jdbc:mysql://address=(host=h)(useSSL=true)(verifyServerCertificate=true)/d?a=b",
+                "jdbc:mysql://address=(host=h)(sslMode=VERIFY_CA)(trustCertificateKeyStoreUrl=t.jks)/d?a=b",
                 "jdbc:mysql://h/d?sslMode=SOMETIMES",
                 "jdbc:mysql://h/d?useSSL=perhaps",
                 "jdbc:mariadb://h/d?localSocket=s"
