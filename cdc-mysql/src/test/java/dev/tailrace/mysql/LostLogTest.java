@@ -68,6 +68,23 @@ class LostLogTest {
     }
 
     @ParameterizedTest
+    @EnumSource(names = {"MYSQL", "MARIADB"})
+    void anXaCommitWhosePrepareWasPurgedIsAStop(Flavor flavor) {
+        begin(flavor);
+        db.execute("XA START 'old'; INSERT INTO t VALUES (2); XA END 'old'; XA PREPARE 'old'");
+        try {
+            assertThat(mirror.syncRows()).isEmpty();
+            purge();
+        } finally {
+            db.execute("XA COMMIT 'old'");
+        }
+        assertThatThrownBy(mirror::sync).hasMessageContainingAll("XA transaction", "no longer has", "resnapshot");
+        mirror.resnapshot();
+        mirror.sync();
+        mirror.assertEqualTo(db, "t");
+    }
+
+    @ParameterizedTest
     @EnumSource
     void aResetLogIsAStopEvenOnceItsNumbersHaveCaughtUp(Flavor flavor) {
         begin(flavor);

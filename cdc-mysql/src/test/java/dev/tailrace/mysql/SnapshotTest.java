@@ -2,15 +2,19 @@ package dev.tailrace.mysql;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tailrace.Operation;
 import dev.tailrace.Pipeline;
 import dev.tailrace.testkit.TestDatabase;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -66,6 +70,28 @@ class SnapshotTest {
             whileCommitsAreSlow(db, "INSERT INTO t VALUES (#), (NULL)", mirror::sync);
             mirror.sync();
             assertThat(mirror.changes.get(0).schema().key()).isEmpty();
+            mirror.assertEqualTo(db, "t");
+        }
+    }
+
+    @Test
+    void aKeylessTableWhoseWritesNeverPauseIsAStopUntilItHasAKey() throws IOException {
+        try (TestDatabase db = Flavor.MYSQL.database();
+                Relay relay = new Relay(
+                        Flavor.MYSQL.server().port(),
+                        "WITH CONSISTENT SNAPSHOT",
+                        () -> db.execute("INSERT INTO t VALUES (" + numbers.incrementAndGet() + ")"))) {
+            db.execute("CREATE TABLE t (n INT)");
+            Mirror mirror = new Mirror(db, "t");
+            mirror.url = relay.inPlaceOfServer(db.url());
+
+            assertThatThrownBy(mirror::sync)
+                    .hasMessageContainingAll("writes never pause", "primary key", "--snapshot-lock");
+            assertThat(Mirror.rows(mirror.changes)).noneMatch(row -> row.operation() == Operation.READ);
+
+            db.execute("ALTER TABLE t ADD PRIMARY KEY (n)");
+            mirror.sync();
+            mirror.sync();
             mirror.assertEqualTo(db, "t");
         }
     }
