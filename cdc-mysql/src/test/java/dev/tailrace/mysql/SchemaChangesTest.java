@@ -225,6 +225,20 @@ class SchemaChangesTest {
         assertThatThrownBy(mirror::sync).hasMessageContaining("column v went from text to varchar(5)");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"ENUM('a', 'c')", "ENUM('c', 'b', 'a')"})
+    void theDefaultPolicyStopsAtALabelThatIsRemovedOrMoved(String type) {
+        begin(Flavor.MYSQL, "(id INT PRIMARY KEY, e ENUM('a', 'c'))");
+        db.execute("INSERT INTO t VALUES (1, 'c'); ALTER TABLE t MODIFY e ENUM('a', 'b', 'c')");
+        mirror.sync();
+        db.execute("ALTER TABLE t MODIFY e " + type);
+        assertThatThrownBy(mirror::sync).hasMessageContainingAll("labels of column e", "evolve");
+
+        mirror.policy = SchemaPolicy.EVOLVE;
+        mirror.sync();
+        mirror.assertEqualTo(db, "t");
+    }
+
     @Test
     void aCascadeThatIsSwappedInIsRefused() {
         begin(Flavor.MYSQL, "(id INT PRIMARY KEY, parent INT)");

@@ -10,11 +10,14 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 
 /** Applies a {@link SchemaPolicy} to a change of shape. */
 public final class SchemaRules {
     private static final Map<ColumnType.Kind, Integer> INTEGER_DIGITS =
             Map.of(ColumnType.Kind.SMALLINT, 5, ColumnType.Kind.INTEGER, 10, ColumnType.Kind.BIGINT, 19);
+    private static final Pattern LABEL = Pattern.compile("(?:'[^']*+')++");
 
     private SchemaRules() {}
 
@@ -69,7 +72,10 @@ public final class SchemaRules {
             }
             ColumnType type = now.columns().get(index).type();
             if (!holdsAllOf(type, old.type())) {
-                steps.add("column " + old.name() + " went from " + old.type() + " to " + type);
+                steps.add(
+                        labels(type).isEmpty() || !type.name().equals(old.type().name())
+                                ? "column " + old.name() + " went from " + old.type() + " to " + type
+                                : "labels of column " + old.name() + " are removed, renamed or reordered");
             } else if (index < lastIndex) {
                 steps.add("column " + old.name() + " is moved or renamed");
             }
@@ -85,6 +91,8 @@ public final class SchemaRules {
     public static boolean holdsAllOf(ColumnType now, ColumnType was) {
         if (now.kind() == was.kind() && now.declaration().equals(was.declaration())) {
             return true;
+        } else if (!labels(now).isEmpty()) {
+            return keepsLabels(now, was);
         }
         Integer wasDigits = INTEGER_DIGITS.get(was.kind());
         if (wasDigits != null) {
@@ -106,6 +114,25 @@ public final class SchemaRules {
             case ARRAY -> nowElement != null && wasElement != null && holdsAllOf(nowElement, wasElement);
             default -> false;
         };
+    }
+
+    /** Their order counts too: it is how an ENUM sorts and how a SET prints. */
+    private static boolean keepsLabels(ColumnType now, ColumnType was) {
+        List<String> old = labels(was);
+        return !old.isEmpty()
+                && now.declaration().startsWith("set(") == was.declaration().startsWith("set(")
+                && labels(now).stream()
+                        .filter(Set.copyOf(old)::contains)
+                        .toList()
+                        .equals(old);
+    }
+
+    /** The labels of an ENUM or SET, still quoted; none for any other type. */
+    private static List<String> labels(ColumnType type) {
+        String declaration = type.declaration();
+        return declaration.startsWith("enum(") || declaration.startsWith("set(")
+                ? LABEL.matcher(declaration).results().map(MatchResult::group).toList()
+                : List.of();
     }
 
     private static boolean holdsDigits(ColumnType decimal, int whole, int fraction) {

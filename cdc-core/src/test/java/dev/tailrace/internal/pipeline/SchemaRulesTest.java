@@ -38,4 +38,23 @@ class SchemaRulesTest {
                         ColumnType.of(was, "old").withSize(wasPrecision, wasScale)))
                 .isEqualTo(wider);
     }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            enum('a','b')     | enum('a','b','c') | true
+            set('a','b')      | set('c','a','b')  | true
+            enum('a','b')     | varchar(9)        | true
+            enum('a','b')     | enum('a')         | false
+            set('a','b')      | set('b','a')      | false
+            enum('a'',''b')   | enum('a','b')     | false
+            enum('a'')','b')  | enum('a'')')      | false
+            set('a','b')      | enum('a','b')     | false
+            varchar(1)        | enum('a')         | false
+            """)
+    void aTypeWithLabelsIsWiderOnlyIfItKeepsTheOldOnesInOrder(String was, String now, boolean wider) {
+        assertThat(SchemaRules.holdsAllOf(
+                        ColumnType.of(ColumnType.Kind.TEXT, now).withSize(9, 0),
+                        ColumnType.of(ColumnType.Kind.TEXT, was).withSize(9, 0)))
+                .isEqualTo(wider);
+    }
 }
