@@ -135,6 +135,15 @@ class SchemaChangesTest {
 
     @ParameterizedTest
     @EnumSource(names = {"MYSQL", "MARIADB"})
+    void rowsThatAReorganizedListLeavesOutAreSwept(Flavor flavor) {
+        begin(flavor, "(id INT PRIMARY KEY) PARTITION BY LIST (id) (PARTITION p VALUES IN (1, 2))");
+        db.execute("INSERT INTO t VALUES (1), (2); ALTER TABLE t REORGANIZE PARTITION p INTO (PARTITION p VALUES IN (1))");
+        mirror.sync();
+        mirror.assertEqualTo(db, "t");
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"MYSQL", "MARIADB"})
     void anOnlineSchemaToolsSwapIsFollowedAcrossARestart(Flavor flavor) {
         begin(flavor, "(id INT PRIMARY KEY, total INT)");
         db.execute(

@@ -56,8 +56,8 @@ final class TableClauses {
             "transactional",
             "start");
 
-    private static final Set<String> PARTITION_UPKEEP = Set.of(
-            "partition", "remove", "coalesce", "reorganize", "rebuild", "analyze", "check", "optimize", "upgrade");
+    private static final Set<String> PARTITION_UPKEEP =
+            Set.of("partition", "remove", "coalesce", "rebuild", "analyze", "check", "optimize", "upgrade");
 
     private final Tokens in;
     private final TableEdit edit;
@@ -88,6 +88,8 @@ final class TableClauses {
     private void alteration() {
         if (in.at("add", "partition") || PARTITION_UPKEEP.contains(in.peek().keyword())) {
             skipRest();
+        } else if (in.at("reorganize")) {
+            reorganize();
         } else if (in.at("drop", "partition")
                 || in.at("truncate")
                 || in.at("repair")
@@ -113,6 +115,15 @@ final class TableClauses {
         } else {
             edit.converts |= in.accept("convert", "to");
             option();
+        }
+    }
+
+    /** Ranges must still cover all rows, but the server drops those whose value no list has any more. */
+    private void reorganize() {
+        while (!in.atEnd()) {
+            if (in.next().is("values") && in.at("in")) {
+                edit.rewrite = "its list partitions were reorganized";
+            }
         }
     }
 
