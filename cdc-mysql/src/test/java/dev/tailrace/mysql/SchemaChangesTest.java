@@ -137,7 +137,8 @@ class SchemaChangesTest {
     @EnumSource(names = {"MYSQL", "MARIADB"})
     void rowsThatAReorganizedListLeavesOutAreSwept(Flavor flavor) {
         begin(flavor, "(id INT PRIMARY KEY) PARTITION BY LIST (id) (PARTITION p VALUES IN (1, 2))");
-        db.execute("INSERT INTO t VALUES (1), (2); ALTER TABLE t REORGANIZE PARTITION p INTO (PARTITION p VALUES IN (1))");
+        db.execute(
+                "INSERT INTO t VALUES (1), (2); ALTER TABLE t REORGANIZE PARTITION p INTO (PARTITION p VALUES IN (1))");
         mirror.sync();
         mirror.assertEqualTo(db, "t");
     }
@@ -244,6 +245,20 @@ class SchemaChangesTest {
         assertThatThrownBy(mirror::sync).hasMessageContainingAll("labels of column e", "evolve");
 
         mirror.policy = SchemaPolicy.EVOLVE;
+        mirror.sync();
+        mirror.assertEqualTo(db, "t");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"latin1", "utf8mb3"})
+    void aLabelThatItsCharacterSetCannotHoldIsNeverDelivered(String charset) {
+        begin(Flavor.MYSQL, "(id INT PRIMARY KEY, e ENUM('a')) CHARSET " + charset);
+        db.execute("ALTER TABLE t MODIFY e ENUM('a', 'é'); INSERT INTO t VALUES (1, 2)");
+        assertThat(mirror.syncRows()).containsExactly("INSERT {id=1, e=é}");
+
+        db.execute("ALTER TABLE t MODIFY e ENUM('a', 'é', 'x🦊'); INSERT INTO t VALUES (2, 3)");
+        assertThatThrownBy(mirror::sync).hasMessageContainingAll("character set lacks", "resnapshot");
+        mirror.resnapshot();
         mirror.sync();
         mirror.assertEqualTo(db, "t");
     }

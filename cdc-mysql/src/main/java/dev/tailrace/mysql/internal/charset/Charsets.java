@@ -85,6 +85,16 @@ public final class Charsets {
         });
     }
 
+    /** Whether the character set has every character of the text. */
+    public boolean holds(Collation collation, String text) {
+        if (collation.isBinary() || collation.longest() == 4 || text.chars().allMatch(c -> c < 0x80)) {
+            return true;
+        }
+        return decoder(collation) instanceof CodeTable table
+                ? text.codePoints().allMatch(table::has)
+                : text.codePoints().allMatch(Character::isBmpCodePoint);
+    }
+
     private static Collation known(@Nullable Collation collation, String which) {
         if (collation == null) {
             throw new UndecodableException("the collation " + which + " is not known");

@@ -9,8 +9,10 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HexFormat;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** A character set as the server converts it. Java's tables of the same names differ in many places. */
 final class CodeTable implements TextDecoder {
@@ -26,6 +28,7 @@ final class CodeTable implements TextDecoder {
     private final int[] doubles;
     private final int[] longer;
     private final boolean keepsAscii;
+    private final BitSet characters = new BitSet();
 
     CodeTable(Connection connection, String charset, int longest) throws SQLException {
         this.longest = longest;
@@ -44,6 +47,14 @@ final class CodeTable implements TextDecoder {
             default -> new int[0];
         };
         keepsAscii = IntStream.range(0, 128).allMatch(code -> singles[code] == code);
+        Stream.of(singles, doubles, longer)
+                .flatMapToInt(IntStream::of)
+                .filter(point -> point != NONE)
+                .forEach(characters::set);
+    }
+
+    boolean has(int point) {
+        return characters.get(point);
     }
 
     /** The code point of each sequence that {@code hex} makes of the numbers in a range. */

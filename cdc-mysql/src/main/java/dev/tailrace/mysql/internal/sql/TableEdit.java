@@ -85,6 +85,7 @@ final class TableEdit {
         }
         Collation tableDefault = charsets.resolve(charset, collation, before.collation());
         List<ColumnDefinition> columns = columns(charsets, tableDefault);
+        columns.forEach(column -> checkLabels(column.type(), charsets));
         List<Index> indexes = indexes(columns);
         for (Index index : indexes) {
             if (index.isPrimary()) {
@@ -145,6 +146,13 @@ final class TableEdit {
         return converts && !column.type().collation().isBinary()
                 ? column.withType(column.type().in(tableDefault))
                 : column;
+    }
+
+    /** The server stores another label in place of one that it cannot convert. */
+    private static void checkLabels(SqlType type, Charsets charsets) {
+        if (!type.labels().stream().allMatch(label -> charsets.holds(type.collation(), label))) {
+            throw new UndecodableException("an ENUM or SET label has a character that its character set lacks");
+        }
     }
 
     /** Whether the server may put new values in a column whose type stays. A bare TIMESTAMP can mean NOT NULL. */
