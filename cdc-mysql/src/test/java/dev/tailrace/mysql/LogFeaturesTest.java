@@ -274,6 +274,7 @@ class LogFeaturesTest {
             MYSQL   | ALTER TABLE other ADD KEY k (id); INSERT INTO other VALUES (1) | UPDATE other USE INDEX FOR ORDER BY (k), t SET v = 'secret'
             MYSQL   | DO 0 | UPDATE { OJ t LEFT JOIN other ON TRUE } SET v = 'secret'
             MARIADB | CREATE TRIGGER g AFTER INSERT ON other FOR EACH ROW UPDATE t SET v = 'secret' | INSERT INTO other VALUES (1); CREATE OR REPLACE TABLE other (id INT)
+            MARIADB | CREATE TRIGGER g AFTER INSERT ON other FOR EACH ROW UPDATE t SET v = 'secret' | INSERT INTO other VALUES (1); SET STATEMENT max_statement_time = 60 FOR CREATE OR REPLACE TRIGGER g AFTER DELETE ON other FOR EACH ROW SET @x = 1
             """)
     void aStatementThatMayReachACapturedTableStops(Flavor flavor, String setUp, String write) {
         begin(flavor);

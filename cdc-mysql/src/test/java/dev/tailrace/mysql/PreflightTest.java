@@ -53,6 +53,21 @@ class PreflightTest {
         }
     }
 
+    @ParameterizedTest
+    @EnumSource(names = {"MYSQL", "MARIADB"})
+    void aTableBeneathAMergeTableIsRefused(Flavor flavor) {
+        try (TestDatabase db = flavor.database()) {
+            db.execute(
+                    "CREATE TABLE a (id INT PRIMARY KEY) ENGINE = MyISAM; CREATE TABLE b LIKE a; CREATE TABLE c LIKE a;"
+                            + "CREATE TABLE m (id INT PRIMARY KEY) ENGINE = MERGE UNION = (a, b) INSERT_METHOD = LAST COMMENT 'both'");
+            assertThat(new Mirror(db, "a", "b", "c").builder().admin().check())
+                    .map(Finding::problem)
+                    .satisfiesExactly(
+                            problem -> assertThat(problem).contains("MERGE", ".a,"),
+                            problem -> assertThat(problem).contains("MERGE", ".b,"));
+        }
+    }
+
     @Test
     void allUnmetPrerequisitesComeAtOnceEachWithItsFix() {
         try (MySqlServer server = MySqlServer.mariadb()

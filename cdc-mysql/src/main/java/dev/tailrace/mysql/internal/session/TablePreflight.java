@@ -1,5 +1,7 @@
 package dev.tailrace.mysql.internal.session;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.tailrace.Finding;
 import dev.tailrace.TableId;
 import dev.tailrace.internal.jdbc.Sql;
@@ -19,11 +21,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Resolves the selection, and checks each table's prerequisites. */
 final class TablePreflight {
     private static final Set<String> SYSTEM = Set.of("mysql", "sys", "information_schema", "performance_schema");
+    private static final Pattern UNION = Pattern.compile("UNION=\\(((?:`[^`]*+`[.,]?)++)\\)");
     private static final Set<Integer> DENIED = Set.of(1142, 1143);
 
     private final LogContext context;
@@ -63,6 +67,13 @@ final class TablePreflight {
                         context.schema(id, definition), DefinitionFormat.notes(definition), entry.estimatedRows()));
             }
         }
+        List<TableId> myIsam = ids.stream()
+                .filter(id -> entries.containsKey(id)
+                        && entries.get(id).definition().storage().equals("myisam"))
+                .toList();
+        if (!myIsam.isEmpty()) {
+            checkMergeTables(myIsam);
+        }
         if (tables.size() == ids.size()) {
             selection.checkExclusions(columns, findings);
         }
@@ -101,6 +112,28 @@ final class TablePreflight {
                             + " cascades, and the binary log does not show the rows that it deletes or changes.",
                     "make it RESTRICT and change those rows yourself, or accept that the copy drifts: --accept-cascade-drift"
                             + " (acceptCascadeDrift(true) in the API)."));
+        }
+    }
+
+    private void checkMergeTables(List<TableId> captured) throws SQLException {
+        for (TableId merge : Sql.list(
+                connection,
+                "SELECT table_schema, table_name FROM information_schema.tables WHERE engine = 'MRG_MyISAM'",
+                row -> new TableId(row.getString(1), row.getString(2)))) {
+            String definition = Sql.one(connection, "SHOW CREATE TABLE " + Names.quote(merge), row -> row.getString(2));
+            String members = UNION.matcher(definition)
+                    .results()
+                    .map(list -> list.group(1))
+                    .collect(joining(",", ",", ","));
+            for (TableId id : captured) {
+                String member = id.schema().equals(merge.schema()) ? Names.quote(id.name()) : Names.quote(id);
+                if (members.contains("," + member + ",")) {
+                    findings.add(Finding.of(
+                            "The MERGE table " + merge + " lies over " + id
+                                    + ", and writes through it are not logged as that table's.",
+                            "take the table out of its UNION, or DROP TABLE " + Names.quote(merge) + ";"));
+                }
+            }
         }
     }
 

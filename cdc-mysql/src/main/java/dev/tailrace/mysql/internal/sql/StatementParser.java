@@ -106,19 +106,19 @@ public final class StatementParser {
     }
 
     private void create() {
-        in.accept("or", "replace");
+        boolean replaces = in.accept("or", "replace");
         in.skipAny("online", "offline");
         boolean temporary = in.accept("temporary");
         if (in.accept("table")) {
             createTable(temporary);
         } else if (in.accept("database") || in.accept("schema")) {
-            if (new Tokens(sql, in.dialect(), "").at("create", "or", "replace")) {
+            if (replaces) {
                 effects.add(new Effect.DatabaseDropped(in.name()));
             }
         } else if (in.at("index") || in.peek(1).is("index")) {
             createIndex();
         } else {
-            storedProgram();
+            storedProgram(replaces);
         }
     }
 
@@ -175,13 +175,13 @@ public final class StatementParser {
         });
     }
 
-    private void storedProgram() {
+    private void storedProgram(boolean replaces) {
         while (!in.atEnd()
                 && Stream.of("procedure", "function", "event", "package", "user", "role")
                         .noneMatch(in::at)) {
             if (in.accept("trigger")) {
                 in.accept("if", "not", "exists");
-                boolean replaces = new Tokens(sql, in.dialect(), "").at("create", "or", "replace");
+
                 effects.add(new Effect.TriggersChanged(in.table().schema(), replaces));
                 return;
             } else if (in.accept("view")) {
