@@ -57,8 +57,7 @@ final class PostgresBacklog implements Backlog {
 
     @Override
     public void write(int changes) throws Exception {
-        database.execute(
-                TABLE + "; CREATE PUBLICATION " + NAME + " FOR TABLE orders WITH (publish_via_partition_root)");
+        database.execute(TABLE + "; CREATE PUBLICATION " + NAME + " FOR TABLE orders");
         database.execute("SELECT pg_create_logical_replication_slot('" + NAME + "', 'pgoutput')");
         TailraceDrain.takeEmptySnapshot(database.url(), savedState);
         copySlot(NAME, "saved");

@@ -147,6 +147,8 @@ class PreflightTest {
                 .singleElement()
                 .asString()
                 .contains("publish_via_partition_root");
+        assertThat(check(PostgresSource.builder(pg.database().url()).tables("b").publication("q")))
+                .isEmpty();
     }
 
     @Test

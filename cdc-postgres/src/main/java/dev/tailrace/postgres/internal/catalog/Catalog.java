@@ -53,7 +53,7 @@ public final class Catalog {
                    ARRAY(SELECT attname::text FROM pg_index JOIN pg_attribute ON attrelid = indrelid
                          WHERE indrelid = c.oid AND attnum = ANY ((indkey::int2[])[0:indnkeyatts - 1]) AND indimmediate AND indisprimary),
                    EXISTS (SELECT FROM pg_index WHERE indrelid = c.oid AND indisprimary AND NOT indimmediate),
-                   pg_has_role(relowner, 'USAGE'), has_schema_privilege(n.oid, 'USAGE'), row_security_active(c.oid), born_inside
+                   pg_has_role(relowner, 'USAGE'), has_schema_privilege(n.oid, 'USAGE'), row_security_active(c.oid), born_inside, relispartition
             FROM tree JOIN pg_class c ON c.oid = relation JOIN pg_namespace n ON n.oid = relnamespace
             ORDER BY c.oid
             """;
@@ -163,6 +163,7 @@ public final class Catalog {
                 row.getLong(8),
                 row.getString(9),
                 row.getBoolean(17),
+                row.getBoolean(18),
                 row.getLong(10),
                 strings(row, 11),
                 strings(row, 12),

@@ -23,6 +23,7 @@ public record PgRelation(
         long file,
         String attachedBy,
         boolean bornInside,
+        boolean partition,
         long estimatedRows,
         List<String> identityKey,
         List<String> primaryKey,

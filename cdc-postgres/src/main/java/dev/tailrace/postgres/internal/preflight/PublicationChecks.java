@@ -96,7 +96,9 @@ public final class PublicationChecks {
                     "Publication " + name + " leaves out some kinds of change.",
                     "ALTER PUBLICATION " + name + " SET (publish = 'insert, update, delete, truncate');" + catchUp));
         }
-        if (definition.viaRoot()) {
+        if (definition.viaRoot()
+                && tables.stream()
+                        .anyMatch(table -> table.isPartitioned() || table.root().partition())) {
             findings.add(Finding.of(
                     "Publication " + name
                             + " has publish_via_partition_root, which hides changes of single partitions.",
