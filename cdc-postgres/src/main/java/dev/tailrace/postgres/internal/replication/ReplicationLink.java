@@ -36,7 +36,8 @@ public final class ReplicationLink implements AutoCloseable {
 
     // Waking for each message costs both sides more than the message. In a backlog, a short pause lets many gather.
     private static final int BACKLOG_MESSAGES = 64;
-    private static final long GATHER_NANOS = 500_000;
+    private static final long BACKLOG_GAP_NANOS = 200_000;
+    private static final long GATHER_NANOS = 3_000_000;
 
     private final Connections connections;
     private final Connection connection;
@@ -117,10 +118,12 @@ public final class ReplicationLink implements AutoCloseable {
             return false;
         }
         stream.setNetworkTimeout(waitMillis);
+        long start = System.nanoTime();
         try {
             if (stream.peekChar() < 0) {
                 throw new IOException("the server closed the connection");
             }
+            streak = System.nanoTime() - start < BACKLOG_GAP_NANOS ? streak + 1 : 0;
             return true;
         } catch (SocketTimeoutException nothingYet) {
             streak = 0;
