@@ -92,18 +92,10 @@ public final class MySqlServer implements AutoCloseable {
     }
 
     private void serveOnFreePort() {
-        for (int attempt = 1; ; attempt++) {
-            port = Sandbox.freePort();
-            try {
-                serve();
-                return;
-            } catch (IllegalStateException e) {
-                // Another process can take the port between our look and the server's bind.
-                if (attempt == 5 || !sandbox.log().contains("Bind on TCP/IP port")) {
-                    throw e;
-                }
-            }
-        }
+        sandbox.onFreePort("Bind on TCP/IP port", free -> {
+            port = free;
+            serve();
+        });
     }
 
     private void serve() {

@@ -115,18 +115,10 @@ public final class PostgresServer implements AutoCloseable {
     }
 
     private void serveOnFreePort() {
-        for (int attempt = 1; ; attempt++) {
-            port = Sandbox.freePort();
-            try {
-                serve();
-                return;
-            } catch (IllegalStateException e) {
-                // Another process can take the port between our look and the server's bind.
-                if (attempt == 5 || !sandbox.log().contains("could not bind")) {
-                    throw e;
-                }
-            }
-        }
+        sandbox.onFreePort("could not bind", free -> {
+            port = free;
+            serve();
+        });
     }
 
     private void serve() {

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -211,5 +212,21 @@ public final class Sandbox implements AutoCloseable {
     private IllegalStateException failure(String what) {
         String log = log().strip();
         return new IllegalStateException(what + "\n" + log.substring(Math.max(0, log.length() - 2000)));
+    }
+
+    /** Starts a server on a free port, and again on another if its log says {@code bindFailure}. */
+    public void onFreePort(String bindFailure, IntConsumer start) {
+        for (int attempt = 1; ; attempt++) {
+            int port = freePort();
+            try {
+                start.accept(port);
+                return;
+            } catch (IllegalStateException e) {
+                // Another process can take the port between our look and the server's bind.
+                if (attempt == 5 || !log().contains(bindFailure)) {
+                    throw e;
+                }
+            }
+        }
     }
 }
