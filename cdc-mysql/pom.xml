@@ -15,6 +15,10 @@
       <artifactId>cdc-core</artifactId>
     </dependency>
     <dependency>
+      <groupId>com.zaxxer</groupId>
+      <artifactId>HikariCP</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.debezium</groupId>
       <artifactId>mysql-binlog-connector-java</artifactId>
       <version>0.41.5</version>

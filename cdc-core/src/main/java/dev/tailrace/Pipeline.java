@@ -1,6 +1,7 @@
 package dev.tailrace;
 
 import java.time.Duration;
+import java.util.List;
 
 /** Moves changes from a source to a sink on its own threads, and reconnects after passing failures. */
 public interface Pipeline extends AutoCloseable {
@@ -50,6 +51,54 @@ public interface Pipeline extends AutoCloseable {
 
     /** Has a parked pipeline try again. Does nothing in another state. */
     void resume();
+
+    /** The tables whose snapshots are under way or waiting, in the order in which they are read. */
+    default List<SnapshotProgress> snapshotProgress() {
+        return List.of();
+    }
+
+    /** Stops reading tables within a second or so, while the log flows on. The pause outlasts a restart. */
+    default void pauseSnapshots() {
+        throw notOurs();
+    }
+
+    default void resumeSnapshots() {
+        throw notOurs();
+    }
+
+    /**
+     * Reads tables again while all go on streaming, and then sweeps the rows that the source no longer has.
+     *
+     * @param tables names or patterns as for the source; none for all tables
+     * @return the tables that will be read
+     * @throws TailraceException if a name matches no table of the pipeline
+     */
+    default List<TableId> resnapshot(String... tables) {
+        throw notOurs();
+    }
+
+    /**
+     * Captures more tables. The pipeline connects anew at its next batch, and reads them while the others stream. Name
+     * them in the source's builder for the next start.
+     *
+     * @throws PreflightException if they are not ready; the pipeline then goes on as it was
+     */
+    default void addTables(String... tables) {
+        throw notOurs();
+    }
+
+    /**
+     * Stops capturing tables, as {@link #addTables} begins to. The sink keeps the rows that it has.
+     *
+     * @throws TailraceException if a name matches no table of the pipeline, or none would be left
+     */
+    default void removeTables(String... tables) {
+        throw notOurs();
+    }
+
+    private static UnsupportedOperationException notOurs() {
+        return new UnsupportedOperationException("Only Tailrace's own Pipeline can do that.");
+    }
 
     /** Lets the sink finish its batch, checkpoints, and ends all threads. Safe to call twice, and from the sink. */
     @Override

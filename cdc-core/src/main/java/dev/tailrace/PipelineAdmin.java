@@ -17,12 +17,22 @@ public interface PipelineAdmin {
     }
 
     /**
-     * Has the next start read the source's selected tables again. With all tables selected, this is also the way on
-     * after a lost log. The pipeline must be stopped, and needs a {@link CheckpointStore}.
+     * Has the running pipeline, or its next start, read the source's selected tables again. With all tables selected,
+     * this is also the way on after a lost log. It needs a {@link CheckpointStore}; with one of your own, the pipeline
+     * must be stopped.
      *
      * @return the tables that will be read
      */
     List<TableId> resnapshot();
+
+    /** As {@link Pipeline#pauseSnapshots}, through the store as {@link #resnapshot} is. */
+    default void pauseSnapshots() {
+        throw new UnsupportedOperationException("Only Tailrace's own PipelineAdmin pauses snapshots.");
+    }
+
+    default void resumeSnapshots() {
+        throw new UnsupportedOperationException("Only Tailrace's own PipelineAdmin resumes snapshots.");
+    }
 
     /**
      * Removes what the pipeline made on the source, and then its checkpoint from the store. The pipeline must be

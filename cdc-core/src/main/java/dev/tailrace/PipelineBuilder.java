@@ -7,6 +7,7 @@ import dev.tailrace.internal.pipeline.PullStream;
 import dev.tailrace.internal.pipeline.RunningPipeline;
 import dev.tailrace.internal.pipeline.Settings;
 import dev.tailrace.internal.pipeline.Upkeep;
+import dev.tailrace.internal.snapshot.SnapshotOptions;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 public final class PipelineBuilder {
     private static final Pattern NAME = Pattern.compile("\\w[\\w.-]{0,62}");
     private static final Duration LONGEST = Duration.ofDays(365);
+    private static final int MOST_READERS = 64;
 
     private final String name;
     private final List<PipelineListener> listeners = new ArrayList<>();
@@ -33,6 +35,12 @@ public final class PipelineBuilder {
     private int parkFailures = 5;
     private Duration parkWindow = Duration.ofMinutes(30);
     private Duration closeTimeout = Duration.ofSeconds(10);
+    private @Nullable SnapshotMode snapshotMode;
+    private @Nullable String startAt;
+    private int snapshotParallelism = Math.min(8, Runtime.getRuntime().availableProcessors());
+    private long snapshotRate;
+    private int snapshotChunkRows = 100_000;
+    private boolean resnapshotOnLostLog;
 
     PipelineBuilder(String name) {
         if (!NAME.matcher(name).matches()) {
@@ -67,6 +75,59 @@ public final class PipelineBuilder {
     /** The default is {@link SchemaPolicy#ADDITIVE}. */
     public PipelineBuilder schemaChanges(SchemaPolicy policy) {
         this.schemaPolicy = requireNonNull(policy, "policy");
+        return this;
+    }
+
+    /** The default is {@link SnapshotMode#FIRST}. */
+    public PipelineBuilder snapshot(SnapshotMode mode) {
+        this.snapshotMode = requireNonNull(mode, "mode");
+        return this;
+    }
+
+    /**
+     * Has a new pipeline follow the log from here, with no snapshot. One that has a checkpoint goes on from that.
+     *
+     * @param position a {@link Change#position}, or a place as the source writes it: an LSN, {@code FILE:OFFSET} or a
+     *     GTID set
+     */
+    public PipelineBuilder startAt(String position) {
+        if (position.isBlank()) {
+            throw new IllegalArgumentException("The position to start at is empty.");
+        }
+        this.startAt = position.strip();
+        return this;
+    }
+
+    /** How many chunks are read at once, from 1 to 64. The default is the number of cores, at most 8. */
+    public PipelineBuilder snapshotParallelism(int readers) {
+        if (readers < 1 || readers > MOST_READERS) {
+            throw new IllegalArgumentException(
+                    "snapshotParallelism must be between 1 and " + MOST_READERS + ", not " + readers);
+        }
+        this.snapshotParallelism = readers;
+        return this;
+    }
+
+    /** The most rows that snapshots read in a second, over all readers. By default there is no limit. */
+    public PipelineBuilder snapshotRate(long rowsPerSecond) {
+        requirePositive("snapshotRate", rowsPerSecond);
+        this.snapshotRate = rowsPerSecond;
+        return this;
+    }
+
+    /** The most rows in a chunk, which is one transaction. The default is 100,000; wide rows make chunks smaller. */
+    public PipelineBuilder snapshotChunkRows(int rows) {
+        requirePositive("snapshotChunkRows", rows);
+        this.snapshotChunkRows = rows;
+        return this;
+    }
+
+    /**
+     * Whether to read all tables again, instead of stopping, when the log no longer reaches back to the checkpoint.
+     * The tables then end equal, but the changes in the gap are never delivered. The default is to stop.
+     */
+    public PipelineBuilder resnapshotOnLostLog(boolean automatic) {
+        this.resnapshotOnLostLog = automatic;
         return this;
     }
 
@@ -154,12 +215,31 @@ public final class PipelineBuilder {
         return new Upkeep(settings(), sink);
     }
 
+    private SnapshotOptions snapshotOptions() {
+        if (startAt != null && snapshotMode != null && snapshotMode != SnapshotMode.NEVER) {
+            throw new IllegalStateException(
+                    "A pipeline that starts at a given position takes no snapshot. Remove startAt(...) or snapshot(...).");
+        }
+        SnapshotMode mode =
+                snapshotMode != null ? snapshotMode : startAt != null ? SnapshotMode.NEVER : SnapshotMode.FIRST;
+        return new SnapshotOptions(
+                mode, startAt, snapshotParallelism, snapshotRate, snapshotChunkRows, resnapshotOnLostLog);
+    }
+
     private Settings settings() {
         if (source == null) {
             throw new IllegalStateException("The pipeline has no source. Call source(...).");
         }
         return new Settings(
-                name, source.connector(), checkpoints, schemaPolicy, batchSize, batchBytes, batchDelay, idleBeat);
+                name,
+                source.connector(),
+                checkpoints,
+                schemaPolicy,
+                batchSize,
+                batchBytes,
+                batchDelay,
+                idleBeat,
+                snapshotOptions());
     }
 
     private static void requirePositive(String option, long value) {

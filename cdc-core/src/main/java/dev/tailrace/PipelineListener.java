@@ -17,6 +17,9 @@ public interface PipelineListener {
      */
     default void onSnapshotProgress(TableId table, long rows, long estimatedRows) {}
 
+    /** As {@link #onSnapshotProgress}, with the rate and the time left. */
+    default void onProgress(SnapshotProgress progress) {}
+
     /** A table's snapshot is delivered and checkpointed. */
     default void onSnapshotDone(TableId table, long rows) {}
 

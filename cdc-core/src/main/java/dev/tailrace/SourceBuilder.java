@@ -6,6 +6,7 @@ import dev.tailrace.internal.jdbc.JdbcUrl;
 import dev.tailrace.internal.selection.NamePattern;
 import dev.tailrace.internal.selection.NameRules;
 import dev.tailrace.internal.selection.TableSelection;
+import dev.tailrace.internal.source.RowLimit;
 import dev.tailrace.internal.source.SourceOptions;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -28,6 +29,8 @@ public abstract class SourceBuilder<B extends SourceBuilder<B>> {
     private final List<NamePattern> excludedColumns = new ArrayList<>();
     private @Nullable Supplier<Credentials> credentials;
     private Duration networkTimeout = Duration.ofSeconds(90);
+    private @Nullable JdbcUrl replica;
+    private RowLimit rowLimit = RowLimit.byDefault();
 
     /** For Tailrace's own source modules. */
     protected SourceBuilder(String url, NameRules rules) {
@@ -68,12 +71,40 @@ public abstract class SourceBuilder<B extends SourceBuilder<B>> {
         return self();
     }
 
+    /**
+     * Reads the snapshots of keyed tables from this replica of the source. Each chunk waits until the replica has
+     * caught up with what the log has delivered.
+     */
+    public B snapshotReplica(String url) {
+        this.replica = JdbcUrl.parse(url);
+        return self();
+    }
+
+    /**
+     * A larger row stops the pipeline, which names its table and key. The default is 400 MB, or an eighth of a smaller
+     * heap.
+     */
+    public B maxRowBytes(long bytes) {
+        if (bytes < 1 || bytes > RowLimit.MOST_BYTES) {
+            throw new IllegalArgumentException(
+                    "maxRowBytes must be between 1 and " + RowLimit.MOST_BYTES + ", not " + bytes);
+        }
+        this.rowLimit = new RowLimit(bytes);
+        return self();
+    }
+
     /** For Tailrace's own source modules. */
     protected abstract B self();
 
     /** For Tailrace's own source modules. */
     protected final SourceOptions options() {
         return new SourceOptions(
-                url, credentials, new TableSelection(tables, excludedTables, excludedColumns), networkTimeout);
+                url,
+                credentials,
+                new TableSelection(tables, excludedTables, excludedColumns),
+                networkTimeout,
+                rules,
+                replica,
+                rowLimit);
     }
 }

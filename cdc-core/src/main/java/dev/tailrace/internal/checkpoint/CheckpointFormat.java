@@ -51,6 +51,9 @@ public final class CheckpointFormat {
         if (!state.exclusions().isEmpty()) {
             json.put("exclusions", state.exclusions().stream().sorted().toList());
         }
+        if (!state.snapshots().equals(SnapshotState.NONE)) {
+            json.put("snapshots", SnapshotFormat.toJson(state.snapshots()));
+        }
         String body = JsonText.of(json);
         return "tailrace-checkpoint " + VERSION + " " + checksum(body) + "\n" + body + "\n";
     }
@@ -109,7 +112,8 @@ public final class CheckpointFormat {
                 json.list("requested", JsonObject.class).stream()
                         .map(SchemaFormat::table)
                         .collect(Collectors.toSet()),
-                json.has("exclusions") ? Set.copyOf(json.list("exclusions", String.class)) : Set.of());
+                json.has("exclusions") ? Set.copyOf(json.list("exclusions", String.class)) : Set.of(),
+                json.has("snapshots") ? SnapshotFormat.state(json.object("snapshots")) : SnapshotState.NONE);
     }
 
     private static Map<String, Object> toJson(TableState table) {

@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Checkpoints that last as long as this object. */
-public final class MemoryCheckpointStore implements CheckpointStore {
+public final class MemoryCheckpointStore extends MemoryMailbox implements CheckpointStore {
     private final Map<String, Checkpoint> checkpoints = new ConcurrentHashMap<>();
     private final Map<String, Lease> leases = new ConcurrentHashMap<>();
 

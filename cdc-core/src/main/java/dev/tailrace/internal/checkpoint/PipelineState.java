@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,7 +33,8 @@ public record PipelineState(
         @Nullable OrderKey delivered,
         Map<TableId, TableState> tableStates,
         Set<TableId> requested,
-        Set<String> exclusions)
+        Set<String> exclusions,
+        SnapshotState snapshots)
         implements Checkpoint {
 
     public PipelineState {
@@ -41,7 +43,7 @@ public record PipelineState(
         exclusions = Set.copyOf(exclusions);
     }
 
-    /** With no exclusions. */
+    /** With no exclusions, and no snapshot under way. */
     public PipelineState(
             String pipelineName,
             String pipelineId,
@@ -62,7 +64,8 @@ public record PipelineState(
                 delivered,
                 tableStates,
                 requested,
-                Set.of());
+                Set.of(),
+                SnapshotState.NONE);
     }
 
     /** The state of a pipeline that has never run. */
@@ -85,50 +88,33 @@ public record PipelineState(
     }
 
     public PipelineState withOwner(long token, boolean bySink) {
-        return new PipelineState(
-                pipelineName, pipelineId, token, bySink, source, resume, delivered, tableStates, requested, exclusions);
+        return edit(draft -> {
+            draft.fencingToken = token;
+            draft.keptBySink = bySink;
+        });
     }
 
     public PipelineState withProgress(@Nullable String identity, @Nullable ResumePoint point, @Nullable OrderKey key) {
-        return new PipelineState(
-                pipelineName,
-                pipelineId,
-                fencingToken,
-                keptBySink,
-                identity,
-                point,
-                key,
-                tableStates,
-                requested,
-                exclusions);
+        return edit(draft -> {
+            draft.source = identity;
+            draft.resume = point;
+            draft.delivered = key;
+        });
     }
 
     public PipelineState withTables(Map<TableId, TableState> states, Set<TableId> asked) {
-        return new PipelineState(
-                pipelineName,
-                pipelineId,
-                fencingToken,
-                keptBySink,
-                source,
-                resume,
-                delivered,
-                states,
-                asked,
-                exclusions);
+        return edit(draft -> {
+            draft.tableStates = states;
+            draft.requested = asked;
+        });
     }
 
     public PipelineState withExclusions(Set<String> matched) {
-        return new PipelineState(
-                pipelineName,
-                pipelineId,
-                fencingToken,
-                keptBySink,
-                source,
-                resume,
-                delivered,
-                tableStates,
-                requested,
-                matched);
+        return edit(draft -> draft.exclusions = matched);
+    }
+
+    public PipelineState withSnapshots(SnapshotState changed) {
+        return edit(draft -> draft.snapshots = changed);
     }
 
     public PipelineState withRequested(Collection<TableId> more) {
@@ -162,11 +148,51 @@ public record PipelineState(
     public PipelineState withoutTable(TableId table) {
         Map<TableId, TableState> rest = new HashMap<>(tableStates);
         rest.remove(table);
-        return withTables(rest, requested);
+        return withTables(rest, requested).withSnapshots(snapshots.withScan(table, ScanState.NOT_BEGUN));
     }
 
     @Override
     public String toString() {
         return "Checkpoint of " + pipelineName + (resume == null ? " before its start" : " at " + resume.position());
+    }
+
+    private PipelineState edit(Consumer<Draft> change) {
+        Draft draft = new Draft();
+        change.accept(draft);
+        return draft.finish();
+    }
+
+    private final class Draft {
+        long fencingToken = fencingToken();
+        boolean keptBySink = keptBySink();
+
+        @Nullable
+        String source = source();
+
+        @Nullable
+        ResumePoint resume = resume();
+
+        @Nullable
+        OrderKey delivered = delivered();
+
+        Map<TableId, TableState> tableStates = tableStates();
+        Set<TableId> requested = requested();
+        Set<String> exclusions = exclusions();
+        SnapshotState snapshots = snapshots();
+
+        PipelineState finish() {
+            return new PipelineState(
+                    pipelineName,
+                    pipelineId,
+                    fencingToken,
+                    keptBySink,
+                    source,
+                    resume,
+                    delivered,
+                    tableStates,
+                    requested,
+                    exclusions,
+                    snapshots);
+        }
     }
 }

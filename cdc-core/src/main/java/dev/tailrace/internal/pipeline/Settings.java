@@ -4,6 +4,7 @@ import dev.tailrace.CheckpointStore;
 import dev.tailrace.CheckpointingSink;
 import dev.tailrace.SchemaPolicy;
 import dev.tailrace.Sink;
+import dev.tailrace.internal.snapshot.SnapshotOptions;
 import dev.tailrace.internal.source.Connector;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +18,8 @@ public record Settings(
         int batchSize,
         long batchBytes,
         Duration batchDelay,
-        Duration idleBeat) {
+        Duration idleBeat,
+        SnapshotOptions snapshots) {
 
     /** The store to use with this sink, which is a throwaway one where none is needed. */
     CheckpointStore storeFor(@Nullable Sink sink) {

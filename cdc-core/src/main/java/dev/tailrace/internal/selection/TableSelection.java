@@ -6,6 +6,7 @@ import dev.tailrace.Finding;
 import dev.tailrace.TableId;
 import dev.tailrace.internal.checkpoint.PipelineState;
 import dev.tailrace.internal.source.Advice;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -46,6 +47,15 @@ public final class TableSelection {
     /** This selection, with names that have no schema meaning the given one. */
     public TableSelection in(String schema) {
         return new TableSelection(tables, excludedTables, excludedColumns, schema, earlier);
+    }
+
+    /** This selection, with more tables and then fewer. */
+    public TableSelection plus(List<NamePattern> added, List<NamePattern> removed) {
+        List<NamePattern> more = new ArrayList<>(tables);
+        more.addAll(added);
+        List<NamePattern> excluded = new ArrayList<>(excludedTables);
+        excluded.addAll(removed);
+        return new TableSelection(more, excluded, excludedColumns, defaultSchema, earlier);
     }
 
     /** This selection, for a pipeline that knows which exclusions have matched before. */

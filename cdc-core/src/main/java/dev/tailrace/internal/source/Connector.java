@@ -2,11 +2,17 @@ package dev.tailrace.internal.source;
 
 import dev.tailrace.internal.checkpoint.PipelineState;
 import java.sql.SQLException;
+import java.util.List;
 
 /** Opens sessions on one configured database. */
 public interface Connector {
     /** Connects on behalf of a pipeline, and changes nothing. */
     SourceSession connect(PipelineState state) throws SQLException;
+
+    /** This source with more or fewer tables, named as in its builder. */
+    default Connector reselect(List<String> added, List<String> removed) {
+        throw new UnsupportedOperationException("The tables of this source are fixed.");
+    }
 
     /** Whether the source keeps no place in the log between connections, and takes no snapshot. */
     default boolean isEphemeral() {

@@ -6,6 +6,7 @@ import dev.tailrace.internal.change.ArrayRow;
 import dev.tailrace.internal.checkpoint.TableState;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 
 /** A consistent view of some tables. Core first delivers the log up to its position, then its rows, then the rest. */
 public interface Snapshot extends AutoCloseable {
@@ -14,6 +15,12 @@ public interface Snapshot extends AutoCloseable {
     interface Rows {
         /** {@code bytes} is the row's size on the wire. */
         void add(ArrayRow row, int bytes);
+
+        /**
+         * Says, before a row of more than a megabyte is taken into memory, that it comes next. It blocks until there
+         * is room, so that parallel readers do not each hold one.
+         */
+        default void expect(long bytes) {}
     }
 
     /**
@@ -36,6 +43,16 @@ public interface Snapshot extends AutoCloseable {
     /** Whether the table ends here, so that its sweep says so. Only a recording knows that of a table it still lists. */
     default boolean drops(TableId table) {
         return false;
+    }
+
+    /**
+     * A reader of the table in chunks, which outlives this view; none if it must be {@link #read} in this one. Every
+     * transaction below {@link #position} must show in its views.
+     *
+     * @param connections how many calls may be under way at once, over all tables
+     */
+    default Optional<ChunkedTable> chunked(TableId table, int connections) throws SQLException {
+        return Optional.empty();
     }
 
     /** Reads every row, with the schema of {@link #table}. */

@@ -3,6 +3,8 @@ package dev.tailrace.internal.source;
 import dev.tailrace.Position;
 import dev.tailrace.ResumePoint;
 import dev.tailrace.TableId;
+import dev.tailrace.TailraceException;
+import dev.tailrace.internal.change.ArrayRow;
 import dev.tailrace.internal.checkpoint.TableState;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -41,6 +43,16 @@ public interface SourceSession extends AutoCloseable {
     ResumePoint start(int epoch) throws SQLException;
 
     /**
+     * Takes a place at a position that the user typed: one of our own, or one in the database's notation. The tables
+     * of {@link #inspect} are then followed from there, with no snapshot.
+     *
+     * @throws TailraceException if the text is no position, or the log does not hold all that follows it
+     */
+    default ResumePoint startAt(int epoch, String position) throws SQLException {
+        throw new TailraceException("This source cannot start at a given position.\nFix: remove startAt(...).");
+    }
+
+    /**
      * Checks that the log still holds all after the saved point, and returns the point to read from. That has a higher
      * epoch if the coordinates are new.
      *
@@ -61,7 +73,38 @@ public interface SourceSession extends AutoCloseable {
         return true;
     }
 
+    /** The tables that the selection matches by now and that {@link #inspect} did not give. Called with each watch. */
+    default List<TableId> newTables() throws SQLException {
+        return List.of();
+    }
+
+    /** What {@link #openSnapshot} would wait for if it were called now. Core follows the log until that has passed. */
+    default Obstacle snapshotObstacle() throws SQLException {
+        return () -> true;
+    }
+
+    /** Such as transactions that are open. */
+    @FunctionalInterface
+    interface Obstacle {
+        /** Returns at once. */
+        boolean hasPassed() throws SQLException;
+    }
+
     Snapshot openSnapshot(List<TableId> tables) throws SQLException;
+
+    /**
+     * The key of a row of a {@link ChunkedTable}, as text that can be stored and given to it in a later session. It
+     * asks the server nothing, and is called before any snapshot is open too. Other columns may be absent.
+     */
+    default String keyOf(ArrayRow row) {
+        throw new UnsupportedOperationException("This source reads no table in chunks.");
+    }
+
+    /**
+     * Makes the calls of all {@link ChunkedTable}s that are under way fail at once, even those that wait on the server,
+     * and gives up their connections. Later calls connect anew. {@link #abort} and {@link #close} include this.
+     */
+    default void releaseChunkReaders() {}
 
     /** Reads from the point on. Changes of tables other than these are counted but not reported. */
     LogReader openLog(ResumePoint from, Map<TableId, TableState> tables) throws SQLException, IOException;

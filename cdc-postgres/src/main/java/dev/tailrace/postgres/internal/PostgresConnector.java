@@ -7,6 +7,7 @@ import dev.tailrace.internal.source.SourceSession;
 import dev.tailrace.postgres.internal.connection.Connections;
 import dev.tailrace.postgres.internal.replication.History;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +25,11 @@ public record PostgresConnector(
         boolean isEphemeral,
         Map<String, History.Read> lastRead)
         implements Connector {
+    @Override
+    public Connector reselect(List<String> added, List<String> removed) {
+        return new PostgresConnector(options.reselect(added, removed), slot, publication, isEphemeral, lastRead);
+    }
+
     @Override
     public SourceSession connect(PipelineState state) throws SQLException {
         Connections connections = new Connections(options, state.pipelineName());

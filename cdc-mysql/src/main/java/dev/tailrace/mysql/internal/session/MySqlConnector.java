@@ -13,6 +13,7 @@ import dev.tailrace.mysql.internal.connection.Server;
 import dev.tailrace.mysql.internal.log.LogContext;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.List;
 import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +30,11 @@ public record MySqlConnector(
         @Nullable Duration snapshotLock) implements Connector {
     /** Ids that people give servers are small, and managed servers keep theirs below this. */
     private static final long OWN_IDS = 1L << 31;
+
+    @Override
+    public Connector reselect(List<String> added, List<String> removed) {
+        return new MySqlConnector(options.reselect(added, removed), serverId, acceptsCascades, snapshotLock);
+    }
 
     @Override
     public SourceSession connect(PipelineState state) throws SQLException {

@@ -1,0 +1,28 @@
+package dev.tailrace.internal.checkpoint;
+
+import dev.tailrace.TableId;
+import java.util.HashMap;
+import java.util.Map;
+
+/**
+ * What a checkpoint knows of snapshots. It changes with each batch of one, and the tables' states do not.
+ *
+ * @param only whether the pipeline exists for a snapshot alone, so that it may give up its place in the log
+ */
+public record SnapshotState(Map<TableId, ScanState> scans, boolean paused, boolean only) {
+    public static final SnapshotState NONE = new SnapshotState(Map.of(), false, false);
+
+    public SnapshotState {
+        scans = Map.copyOf(scans);
+    }
+
+    public SnapshotState withScan(TableId table, ScanState scan) {
+        Map<TableId, ScanState> changed = new HashMap<>(scans);
+        changed.put(table, scan);
+        return new SnapshotState(changed, paused, only);
+    }
+
+    public SnapshotState withPaused(boolean pause) {
+        return new SnapshotState(scans, pause, only);
+    }
+}

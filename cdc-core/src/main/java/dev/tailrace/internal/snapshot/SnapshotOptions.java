@@ -1,0 +1,18 @@
+package dev.tailrace.internal.snapshot;
+
+import dev.tailrace.SnapshotMode;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the user chose for snapshots.
+ *
+ * @param startAt where a new pipeline begins in the log; null for the present
+ * @param rowsPerSecond 0 for no limit
+ */
+public record SnapshotOptions(
+        SnapshotMode mode,
+        @Nullable String startAt,
+        int parallelism,
+        long rowsPerSecond,
+        int chunkRows,
+        boolean afterLostLog) {}

@@ -1,0 +1,29 @@
+package dev.tailrace.internal.source;
+
+import dev.tailrace.TableId;
+import dev.tailrace.TailraceException;
+
+/** The largest row that is taken into memory, by its size on the wire. */
+public record RowLimit(long bytes) {
+    public static final long MOST_BYTES = 1_000_000_000;
+    private static final long DEFAULT_BYTES = 400_000_000;
+
+    /** A row exists as bytes, as values and in the sink's form, and the batches before it may hold one too. */
+    private static final int HEAP_SHARE = 8;
+
+    public static RowLimit byDefault() {
+        return new RowLimit(Math.min(DEFAULT_BYTES, Runtime.getRuntime().maxMemory() / HEAP_SHARE));
+    }
+
+    public boolean refuses(long rowBytes) {
+        return rowBytes > bytes;
+    }
+
+    /** {@code key} reads like "id=7", and stays off the line that is logged. */
+    public TailraceException refusal(TableId table, String key, long rowBytes) {
+        return new TailraceException("A row of " + table + " has " + rowBytes + " bytes, and the limit is " + bytes
+                + ".\nKey: " + key + "\nFix: give the JVM " + HEAP_SHARE
+                + " times the row's size as heap (-Xmx), and raise"
+                + " --max-row-size (maxRowBytes in the API) if it is set or the row is above 400 MB. Nothing is lost.");
+    }
+}
