@@ -2,12 +2,15 @@ package dev.tailrace;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tailrace.internal.checkpoint.FileCheckpointStore;
 import dev.tailrace.internal.pipeline.Backoff;
 import dev.tailrace.internal.pipeline.PullStream;
 import dev.tailrace.internal.pipeline.RunningPipeline;
 import dev.tailrace.internal.pipeline.Settings;
 import dev.tailrace.internal.pipeline.Upkeep;
 import dev.tailrace.internal.snapshot.SnapshotOptions;
+import dev.tailrace.internal.spool.SpoolSpace;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,6 +44,9 @@ public final class PipelineBuilder {
     private long snapshotRate;
     private int snapshotChunkRows = 100_000;
     private boolean resnapshotOnLostLog;
+    private @Nullable Path spoolFolder;
+    private long spoolMemory = SpoolSpace.defaultMemoryBudget();
+    private long spoolLimit;
 
     PipelineBuilder(String name) {
         if (!NAME.matcher(name).matches()) {
@@ -128,6 +134,26 @@ public final class PipelineBuilder {
      */
     public PipelineBuilder resnapshotOnLostLog(boolean automatic) {
         this.resnapshotOnLostLog = automatic;
+        return this;
+    }
+
+    /** Where to keep what must be buffered. The default is a file store's folder, or else the temporary folder. */
+    public PipelineBuilder spoolFolder(Path folder) {
+        this.spoolFolder = requireNonNull(folder, "folder");
+        return this;
+    }
+
+    /** The heap that open transactions may take before they go to disk. The default is 64 MiB, or a 16th of a smaller heap. */
+    public PipelineBuilder spoolMemory(long bytes) {
+        requirePositive("spoolMemory", bytes);
+        this.spoolMemory = bytes;
+        return this;
+    }
+
+    /** The most that the spool keeps on disk. The default is 60% of what is free when the disk is first needed. */
+    public PipelineBuilder spoolLimit(long bytes) {
+        requirePositive("spoolLimit", bytes);
+        this.spoolLimit = bytes;
         return this;
     }
 
@@ -226,6 +252,13 @@ public final class PipelineBuilder {
                 mode, startAt, snapshotParallelism, snapshotRate, snapshotChunkRows, resnapshotOnLostLog);
     }
 
+    private SpoolSpace spoolSpace() {
+        Path folder = spoolFolder != null
+                ? spoolFolder
+                : checkpoints instanceof FileCheckpointStore files ? files.folder() : SpoolSpace.temporaryFolder();
+        return new SpoolSpace(folder, spoolMemory, spoolLimit);
+    }
+
     private Settings settings() {
         if (source == null) {
             throw new IllegalStateException("The pipeline has no source. Call source(...).");
@@ -239,7 +272,8 @@ public final class PipelineBuilder {
                 batchBytes,
                 batchDelay,
                 idleBeat,
-                snapshotOptions());
+                snapshotOptions(),
+                spoolSpace());
     }
 
     private static void requirePositive(String option, long value) {

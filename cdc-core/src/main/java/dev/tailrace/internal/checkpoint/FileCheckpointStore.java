@@ -35,6 +35,10 @@ public final class FileCheckpointStore implements CheckpointStore {
         this.folder = folder.toAbsolutePath();
     }
 
+    public Path folder() {
+        return folder;
+    }
+
     @Override
     public Optional<Checkpoint> read(String pipeline) {
         Path file = file(pipeline, "checkpoint");

@@ -15,6 +15,7 @@ import dev.tailrace.internal.sink.CapturedSource;
 import dev.tailrace.internal.sink.OpenContext;
 import dev.tailrace.internal.source.Inspection;
 import dev.tailrace.internal.source.SourceSession;
+import dev.tailrace.internal.spool.Spool;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -34,14 +35,16 @@ public final class PullStream implements ChangeStream {
     private static final long ABORT_MILLIS = 15_000;
 
     private final SourceSession session;
+    private final Spool spool;
     private final Handoff handoff = new Handoff();
     private final Ledger ledger;
     private final Thread reader;
     private final AtomicBoolean closed = new AtomicBoolean();
     private CheckpointStore.@Nullable Lease ownLease;
 
-    private PullStream(Settings settings, SourceSession session, Inspection inspection, Ledger ledger) {
+    private PullStream(Settings settings, SourceSession session, Inspection inspection, Ledger ledger, Spool spool) {
         this.session = session;
+        this.spool = spool;
         this.ledger = ledger;
         this.reader = new Thread(
                 new Capture(settings, session, inspection, handoff, ledger), "tailrace-" + settings.name() + "-reader");
@@ -82,8 +85,10 @@ public final class PullStream implements ChangeStream {
             loaded = loaded.withTables(Map.of(), Set.of());
         }
         SourceSession session = null;
+        Spool spool = new Spool(settings.spool());
         try {
             session = settings.connector().connect(loaded);
+            session.useSpool(spool);
             onSession.accept(session);
             if (lease instanceof SharedLease shared) {
                 shared.requireHeld();
@@ -99,11 +104,12 @@ public final class PullStream implements ChangeStream {
                 openSink(sink, state, inspection, session.servers());
             }
             lease.save(state);
-            PullStream stream = new PullStream(settings, session, inspection, new Ledger(lease, state));
+            PullStream stream = new PullStream(settings, session, inspection, new Ledger(lease, state), spool);
             stream.reader.start();
             return stream;
         } catch (SQLException | RuntimeException | Error e) {
             Failures.closeQuietly(session);
+            spool.close();
             throw Failures.ofSource(e);
         }
     }
@@ -191,6 +197,7 @@ public final class PullStream implements ChangeStream {
                 reader.interrupt();
                 interrupted |= Threads.join(reader, ABORT_MILLIS);
             }
+            spool.close();
             Failures.closeQuietly(ownLease);
             if (interrupted) {
                 Thread.currentThread().interrupt();

@@ -6,6 +6,7 @@ import dev.tailrace.SchemaPolicy;
 import dev.tailrace.Sink;
 import dev.tailrace.internal.snapshot.SnapshotOptions;
 import dev.tailrace.internal.source.Connector;
+import dev.tailrace.internal.spool.SpoolSpace;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +20,8 @@ public record Settings(
         long batchBytes,
         Duration batchDelay,
         Duration idleBeat,
-        SnapshotOptions snapshots) {
+        SnapshotOptions snapshots,
+        SpoolSpace spool) {
 
     /** The store to use with this sink, which is a throwaway one where none is needed. */
     CheckpointStore storeFor(@Nullable Sink sink) {

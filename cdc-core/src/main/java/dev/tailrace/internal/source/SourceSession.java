@@ -6,6 +6,7 @@ import dev.tailrace.TableId;
 import dev.tailrace.TailraceException;
 import dev.tailrace.internal.change.ArrayRow;
 import dev.tailrace.internal.checkpoint.TableState;
+import dev.tailrace.internal.spool.Spool;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
@@ -19,6 +20,9 @@ import java.util.Set;
  * then on it calls {@link #watch} and opens snapshots and the log as it needs them, the log once at a time.
  */
 public interface SourceSession extends AutoCloseable {
+    /** Gives the place for what the log reader must buffer, before any other call. Core closes it after the session. */
+    default void useSpool(Spool spool) {}
+
     /** Runs the preflight. It changes nothing. */
     Inspection inspect() throws SQLException;
 
