@@ -23,7 +23,7 @@ public interface CheckpointStore {
     /**
      * Keeps checkpoints in the table {@code _cdc_checkpoints} of a PostgreSQL, MySQL, MariaDB, SQLite, H2 or DuckDB
      * database, which is made when first needed. Of several instances that start one pipeline on this store, one runs and
-     * the others stand by. Each holds one connection, and borrows a second as it connects.
+     * the others stand by. Each holds one connection, and borrows a second as it connects or takes a request.
      *
      * @param leaseTime how long a silent leader keeps the pipeline, from a second to an hour; a standby takes over
      *     within 1.2 times that

@@ -16,7 +16,6 @@ import java.util.stream.Stream;
  */
 public final class CheckpointTable {
     private static final int FORMAT = 1;
-    private static final String OUR_COMMENT = "Made by Tailrace";
 
     /** A row without its checkpoint. The owner is empty if nobody has the row. */
     public record Entry(String owner, long leaseMillis, long beat, long token) {}
@@ -25,12 +24,14 @@ public final class CheckpointTable {
     private final Engine engine;
     private final String table;
     private final String pipeline;
+    private final OwnTable own;
 
     public CheckpointTable(Connection connection, String table, String pipeline) throws SQLException {
         this.connection = connection;
         this.engine = Engine.of(connection);
         this.table = table;
         this.pipeline = pipeline;
+        this.own = new OwnTable(connection, engine, table);
     }
 
     public Engine engine() {
@@ -84,7 +85,7 @@ public final class CheckpointTable {
 
     /** Adds the pipeline's row, and the table if it is missing. Returns false if another instance was first. */
     public boolean insert(String owner, long leaseMillis) throws SQLException {
-        if (!exists()) {
+        if (!own.exists()) {
             create();
         }
         try {
@@ -105,18 +106,6 @@ public final class CheckpointTable {
         }
     }
 
-    private boolean exists() throws SQLException {
-        try {
-            Sql.execute(connection, "SELECT 1 FROM " + table + " WHERE 1 = 0");
-            return true;
-        } catch (SQLException e) {
-            if (engine.isMissingTable(e)) {
-                return false;
-            }
-            throw e;
-        }
-    }
-
     private void create() throws SQLException {
         String ddl = """
                 CREATE TABLE %s (
@@ -128,25 +117,7 @@ public final class CheckpointTable {
                   fencing_token BIGINT NOT NULL,
                   checkpoint_text %s NOT NULL
                 )%s""".formatted(table, engine.longText(), engine.tableOptions());
-        String comment =
-                switch (engine) {
-                    case POSTGRESQL -> "; COMMENT ON TABLE " + table + " IS '" + OUR_COMMENT + "'";
-                    case MYSQL -> " COMMENT '" + OUR_COMMENT + "'";
-                    default -> "";
-                };
-        try {
-            Sql.execute(connection, ddl + comment);
-        } catch (SQLException e) {
-            if (Failures.isPassing(e)) {
-                throw e;
-            } else if (!exists()) { // or another instance was first
-                throw new TailraceException(
-                        "Cannot create the table " + table + ": " + e.getMessage()
-                                + "\nFix: let this user create it, or run this and grant it SELECT, INSERT, UPDATE and DELETE:\n"
-                                + ddl + ";",
-                        e);
-            }
-        }
+        own.create(ddl);
     }
 
     /** Takes the row, if it is still as it was seen. */
@@ -215,34 +186,12 @@ public final class CheckpointTable {
                         pipeline);
     }
 
-    /** Where the database may be a source, which `drop` leaves clean, drops the table if it is ours and empty. */
     public void dropIfUnused() throws SQLException {
-        if (engine == Engine.POSTGRESQL) {
-            Sql.execute(connection, """
-                    DO $$ BEGIN
-                      SET LOCAL lock_timeout = '1s';
-                      IF obj_description('%1$s'::regclass, 'pg_class') = '%2$s' THEN
-                        LOCK TABLE %1$s;
-                        IF NOT EXISTS (SELECT FROM %1$s) AND current_setting('transaction_isolation') = 'read committed' THEN
-                          DROP TABLE %1$s;
-                        END IF;
-                      END IF;
-                    END $$""".formatted(table, OUR_COMMENT));
-        } else if (engine == Engine.MYSQL && isOursOnMySql()) {
-            Sql.execute(connection, "LOCK TABLES " + table + " WRITE");
-            try {
-                if (Sql.one(connection, "SELECT count(*) FROM " + table, row -> row.getLong(1)) == 0) {
-                    Sql.execute(connection, "DROP TABLE " + table);
-                }
-            } finally {
-                Sql.execute(connection, "UNLOCK TABLES");
-            }
-        }
+        own.dropIfUnused();
     }
 
-    private boolean isOursOnMySql() throws SQLException {
-        String query = "SELECT 1 FROM information_schema.tables"
-                + " WHERE table_schema = DATABASE() AND table_name = ? AND table_comment = ?";
-        return Sql.first(connection, query, row -> true, table, OUR_COMMENT).isPresent();
+    /** The pipeline's mailbox, on the same connection. */
+    public RequestTable requests() {
+        return new RequestTable(connection, engine, pipeline);
     }
 }

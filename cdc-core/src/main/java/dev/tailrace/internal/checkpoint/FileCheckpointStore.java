@@ -3,12 +3,9 @@ package dev.tailrace.internal.checkpoint;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tailrace.Checkpoint;
-import dev.tailrace.CheckpointStore;
 import dev.tailrace.RetryableException;
 import dev.tailrace.TailraceException;
 import dev.tailrace.internal.jdbc.Failures;
-import java.io.File;
-import java.io.FileOutputStream;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
@@ -17,22 +14,27 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
 
 /** Keeps {@code NAME.checkpoint} in a folder, replaced by an atomic rename and guarded by a file lock. */
-public final class FileCheckpointStore implements CheckpointStore {
+public final class FileCheckpointStore implements ReachableStore {
     private static final long MAX_BYTES = 256L << 20;
 
+    private static final int SIGN_TRIES = 200;
+    private static final long SIGN_PAUSE_NANOS = 5_000_000;
+
     private final Path folder;
+    private final RequestFiles requests;
 
     public FileCheckpointStore(Path folder) {
         this.folder = folder.toAbsolutePath();
+        this.requests = new RequestFiles(this.folder);
     }
 
     public Path folder() {
@@ -69,6 +71,7 @@ public final class FileCheckpointStore implements CheckpointStore {
             // Closing any channel to a file drops this process's lock on it. So the JVM's own lock table, through the
             // guard, decides who in this process may open the real lock file at all.
             if (lease.lock("guard", true) && lease.lock("lock", false)) {
+                lease.putUpSign();
                 return lease;
             }
         } catch (IOException e) {
@@ -78,6 +81,46 @@ public final class FileCheckpointStore implements CheckpointStore {
         lease.close();
         throw new TailraceException("Pipeline " + pipeline + " is already running: its state in " + folder
                 + " is locked.\nFix: stop it, or give this one another name.");
+    }
+
+    /** Tries the sign that a lease puts up, since trying the lock itself could turn a starting pipeline away. */
+    @Override
+    public boolean isLeased(String pipeline) {
+        if (!Files.exists(file(pipeline, "sign"))) {
+            return false;
+        }
+        try (FileLease probe = new FileLease(pipeline)) {
+            return !probe.lock("sign-guard", true) || !probe.lock("sign", true);
+        } catch (IOException e) {
+            throw unusable(e);
+        }
+    }
+
+    @Override
+    public void post(String pipeline, Request request) {
+        try {
+            requests.post(pipeline, request);
+        } catch (IOException e) {
+            throw unusable(e);
+        }
+    }
+
+    @Override
+    public List<Request> requests(String pipeline) {
+        try {
+            return requests.requests(pipeline);
+        } catch (IOException e) {
+            throw new RetryableException("Cannot list the requests in " + folder + ": " + e.getMessage(), e);
+        }
+    }
+
+    @Override
+    public void remove(String pipeline, Request request) {
+        try {
+            requests.remove(pipeline, request);
+        } catch (IOException e) {
+            throw new RetryableException("Cannot remove a request from " + folder + ": " + e.getMessage(), e);
+        }
     }
 
     private Path file(String pipeline, String extension) {
@@ -113,12 +156,38 @@ public final class FileCheckpointStore implements CheckpointStore {
         }
 
         boolean lock(String extension, boolean shared) throws IOException {
+            return tryLock(open(extension), shared);
+        }
+
+        /** Waits out anyone who is looking at the sign. The lease holds even without it. */
+        void putUpSign() throws IOException {
+            if (lockPatiently("sign-guard", true)) {
+                lockPatiently("sign", false);
+            }
+        }
+
+        private boolean lockPatiently(String extension, boolean shared) throws IOException {
+            FileChannel channel = open(extension);
+            for (int tries = 0; tries < SIGN_TRIES; tries++) {
+                if (tryLock(channel, shared)) {
+                    return true;
+                }
+                LockSupport.parkNanos(SIGN_PAUSE_NANOS);
+            }
+            return false;
+        }
+
+        private FileChannel open(String extension) throws IOException {
             FileChannel channel = FileChannel.open(
                     file(pipeline, extension),
                     StandardOpenOption.CREATE,
                     StandardOpenOption.READ,
                     StandardOpenOption.WRITE);
             channels.push(channel);
+            return channel;
+        }
+
+        private boolean tryLock(FileChannel channel, boolean shared) throws IOException {
             try {
                 FileLock lock = channel.tryLock(0, Long.MAX_VALUE, shared);
                 return lock != null && locks.add(lock);
@@ -129,31 +198,18 @@ public final class FileCheckpointStore implements CheckpointStore {
 
         @Override
         public void save(Checkpoint checkpoint) {
-            Path draft = file(pipeline, "draft");
             try {
-                try (FileOutputStream out = new FileOutputStream(draft.toFile())) {
-                    out.write(checkpoint.format().getBytes(UTF_8));
-                    out.getFD().sync();
-                }
-                Files.move(draft, file(pipeline, "checkpoint"), StandardCopyOption.ATOMIC_MOVE);
-                syncFolder();
+                DurableFiles.replace(file(pipeline, "checkpoint"), file(pipeline, "draft"), checkpoint.format());
             } catch (IOException e) {
                 throw new RetryableException("Cannot write the checkpoint in " + folder + ": " + e.getMessage(), e);
-            }
-        }
-
-        private void syncFolder() throws IOException {
-            if (File.separatorChar == '/') { // Windows cannot open a folder
-                try (FileChannel channel = FileChannel.open(folder, StandardOpenOption.READ)) {
-                    channel.force(true);
-                }
             }
         }
 
         @Override
         public void delete() {
             try {
-                for (String extension : List.of("checkpoint", "draft", "guard", "lock")) {
+                requests.clear(pipeline);
+                for (String extension : List.of("checkpoint", "draft", "sign", "sign-guard", "guard", "lock")) {
                     Files.deleteIfExists(file(pipeline, extension));
                 }
             } catch (IOException e) {

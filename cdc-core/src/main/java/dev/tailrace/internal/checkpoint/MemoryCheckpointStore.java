@@ -1,20 +1,24 @@
 package dev.tailrace.internal.checkpoint;
 
 import dev.tailrace.Checkpoint;
-import dev.tailrace.CheckpointStore;
 import dev.tailrace.TailraceException;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Checkpoints that last as long as this object. */
-public final class MemoryCheckpointStore extends MemoryMailbox implements CheckpointStore {
+public final class MemoryCheckpointStore extends MemoryMailbox implements ReachableStore {
     private final Map<String, Checkpoint> checkpoints = new ConcurrentHashMap<>();
     private final Map<String, Lease> leases = new ConcurrentHashMap<>();
 
     @Override
     public Optional<Checkpoint> read(String pipeline) {
         return Optional.ofNullable(checkpoints.get(pipeline));
+    }
+
+    @Override
+    public boolean isLeased(String pipeline) {
+        return leases.containsKey(pipeline);
     }
 
     @Override
@@ -27,6 +31,7 @@ public final class MemoryCheckpointStore extends MemoryMailbox implements Checkp
 
             @Override
             public void delete() {
+                requests(pipeline).forEach(request -> remove(pipeline, request));
                 checkpoints.remove(pipeline);
             }
 

@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,12 +18,14 @@ public final class Candidate implements AutoCloseable {
     private final String id = UUID.randomUUID().toString();
     private final StoreLink link;
     private final Duration leaseTime;
+    private final Consumer<SharedLease> onWon;
     private CheckpointTable.@Nullable Entry seen;
     private long seenNanos;
     private boolean seenABeat;
     private long terms;
 
-    Candidate(StoreLink link, Duration leaseTime) {
+    Candidate(StoreLink link, Duration leaseTime, Consumer<SharedLease> onWon) {
+        this.onWon = onWon;
         this.link = link;
         this.leaseTime = leaseTime;
     }
@@ -38,7 +41,7 @@ public final class Candidate implements AutoCloseable {
 
     /** Empty while another instance has the lease. */
     public Optional<SharedLease> tryAcquire() {
-        return link.run(table -> {
+        Optional<SharedLease> lease = link.run(table -> {
             // Each term has its own name, so that a statement of an earlier one that arrives late changes nothing.
             String owner = id + "/" + ++terms;
             CheckpointTable.Entry entry = table.entry().orElse(null);
@@ -50,6 +53,8 @@ public final class Candidate implements AutoCloseable {
                     ? Optional.of(SharedLease.begin(link, owner, leaseTime, now, entry == null ? 0 : entry.token()))
                     : Optional.empty();
         });
+        lease.ifPresent(onWon);
+        return lease;
     }
 
     private boolean isFree(CheckpointTable.Entry entry, long now) {

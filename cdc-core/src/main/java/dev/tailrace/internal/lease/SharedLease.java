@@ -7,6 +7,7 @@ import dev.tailrace.TailraceException;
 import dev.tailrace.internal.jdbc.Failures;
 import dev.tailrace.internal.pipeline.Threads;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
@@ -95,15 +96,28 @@ public final class SharedLease implements CheckpointStore.Lease {
     @Override
     public void delete() {
         endRenewing();
+        write(table -> table.beat(owner)); // the requests of a new leader are not this one's to clear
+        link.onRequests(table -> {
+            table.requests().clear();
+            return true;
+        });
         // Run again after a lost answer, the delete finds no row.
         write(table -> table.delete(owner) || table.entry().isEmpty());
         try {
             link.run(table -> {
                 table.dropIfUnused();
+                table.requests().dropIfUnused();
                 return true;
             });
         } catch (TailraceException e) {
             LOG.warn("The checkpoint store's table stays, even if it is empty. {}", Failures.headline(e));
+        }
+    }
+
+    /** Lends the lease's connection for a short read of requests. Empty once the term is over, and the connection with it. */
+    <T> Optional<T> lend(StoreLink.Step<T> step) {
+        synchronized (link) {
+            return ended.getCount() == 0 ? Optional.empty() : Optional.of(link.onRequests(step));
         }
     }
 

@@ -1,6 +1,7 @@
 package dev.tailrace.internal.lease;
 
 import dev.tailrace.internal.checkpoint.CheckpointTable;
+import dev.tailrace.internal.checkpoint.RequestTable;
 import dev.tailrace.internal.jdbc.Borrowed;
 import dev.tailrace.internal.jdbc.Failures;
 import java.sql.SQLException;
@@ -39,7 +40,15 @@ final class StoreLink implements AutoCloseable {
         return Duration.ofNanos(System.nanoTime() - answeredNanos);
     }
 
-    synchronized <T> T run(Step<T> step) {
+    <T> T run(Step<T> step) {
+        return run(TABLE, step);
+    }
+
+    <T> T onRequests(Step<T> step) {
+        return run(RequestTable.TABLE, step);
+    }
+
+    private synchronized <T> T run(String subject, Step<T> step) {
         boolean mayBeStale = open != null;
         Borrowed borrowed = open != null ? open : Borrowed.from(dataSource, "the checkpoint store", timeout);
         open = borrowed;
@@ -52,9 +61,9 @@ final class StoreLink implements AutoCloseable {
         } catch (SQLException e) {
             close();
             if (mayBeStale) {
-                return run(step);
+                return run(subject, step);
             }
-            throw Failures.sql("Cannot use the checkpoint store's table " + TABLE, e);
+            throw Failures.sql("Cannot use the checkpoint store's table " + subject, e);
         }
     }
 

@@ -5,14 +5,23 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tailrace.Checkpoint;
 import dev.tailrace.CheckpointStore;
+import dev.tailrace.RetryableException;
+import dev.tailrace.TableId;
 import dev.tailrace.faults.takeover.Keeper.Database;
 import dev.tailrace.internal.checkpoint.PipelineState;
+import dev.tailrace.internal.checkpoint.Request;
+import dev.tailrace.internal.jdbc.Sql;
+import dev.tailrace.internal.lease.JdbcCheckpointStore;
 import dev.tailrace.testkit.internal.jdbc.UrlDataSource;
 import dev.tailrace.testkit.internal.net.LoopbackProxy;
 import java.lang.reflect.Proxy;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.sql.DriverManager;
+import java.sql.SQLException;
 import java.time.Duration;
+import java.util.List;
+import java.util.Set;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -99,14 +108,21 @@ class JdbcStoreTest {
     void aUserWhoMayNotCreateTheTableIsGivenItsDefinitionAndLeavesItBehind() {
         Database database = Keeper.POSTGRESQL.create(folder);
         database.execute("CREATE ROLE store_user LOGIN; REVOKE CREATE ON SCHEMA public FROM PUBLIC");
-        CheckpointStore store =
-                CheckpointStore.jdbc(new UrlDataSource(database.url().replace("user=postgres", "user=store_user")));
+        JdbcCheckpointStore store = new JdbcCheckpointStore(
+                new UrlDataSource(database.url().replace("user=postgres", "user=store_user")), Instances.LEASE);
         assertThatThrownBy(() -> store.acquire("p"))
                 .satisfies(refusal -> database.execute(
                         refusal.getMessage().substring(refusal.getMessage().indexOf("CREATE TABLE"))));
         database.execute("GRANT SELECT, INSERT, UPDATE, DELETE ON _cdc_checkpoints TO store_user");
         try (CheckpointStore.Lease lease = store.acquire("p")) {
             lease.save(checkpoint("p", 1));
+            assertThat(store.requests("p")).isEmpty();
+            Request pause = Request.of(Request.Kind.PAUSE_SNAPSHOTS, List.of());
+            assertThatThrownBy(() -> store.post("p", pause)).hasMessageContaining("CREATE TABLE _cdc_requests");
+            new JdbcCheckpointStore(database.dataSource(), SHORT).post("p", pause);
+            assertThat(store.requests("p"))
+                    .as("in a table that it may not read")
+                    .isEmpty();
             lease.delete();
         }
         assertThat(database.column("SELECT count(*) FROM _cdc_checkpoints")).containsExactly("0");
@@ -141,5 +157,65 @@ class JdbcStoreTest {
                 .hasMessageContaining("Cannot connect to the checkpoint store")
                 .hasMessageNotContaining("hunter2")
                 .hasNoCause();
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void keepsRequestsInOrderUntilTheyAreRemovedOrDropped(Keeper kind) {
+        Database database = kind.create(folder);
+        JdbcCheckpointStore store = new JdbcCheckpointStore(database.dataSource(), Instances.LEASE);
+        JdbcCheckpointStore asker = new JdbcCheckpointStore(database.dataSource(), Instances.LEASE);
+        Request first = new Request("z", Request.Kind.RESNAPSHOT, Set.of(new TableId("é'", "t")));
+        Request second = new Request("a", Request.Kind.PAUSE_SNAPSHOTS, Set.of());
+        assertThat(asker.isLeased("p")).isFalse();
+        try (CheckpointStore.Lease lease = store.acquire("p")) {
+            assertThat(store.requests("p")).isEmpty();
+            asker.post("p", first);
+            asker.post("p", second);
+            asker.post("P", first);
+            database.execute("INSERT INTO _cdc_requests VALUES ('p', 'torn', 1, 0, 'tailrace-req')");
+            assertThat(store.requests("p")).containsExactly(first, second);
+            store.remove("p", first);
+            store.remove("p", first);
+            assertThat(store.requests("p")).containsExactly(second);
+            assertThat(asker.isLeased("p")).isTrue();
+            lease.delete();
+        }
+        assertThat(database.column("SELECT pipeline_name FROM _cdc_requests")).containsExactly("P");
+        try (CheckpointStore.Lease lease = store.acquire("P")) {
+            lease.delete();
+        }
+        assertThat(store.requests("P")).isEmpty();
+        if (Set.of(Keeper.POSTGRESQL, Keeper.MYSQL, Keeper.MARIADB).contains(kind)) {
+            assertThatThrownBy(() -> database.column("SELECT 1 FROM _cdc_requests"))
+                    .hasMessageContaining("exist");
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"POSTGRESQL", "MYSQL", "MARIADB"})
+    void aLockedTableOfRequestsDoesNotHoldUpTheLease(Keeper kind) throws SQLException {
+        Database database = kind.create(folder);
+        JdbcCheckpointStore store = new JdbcCheckpointStore(database.dataSource(), SHORT);
+        store.post("p", Request.of(Request.Kind.PAUSE_SNAPSHOTS, List.of()));
+        try (CheckpointStore.Lease lease = store.acquire("p");
+                Connection locker = database.dataSource().getConnection()) {
+            locker.setAutoCommit(false);
+            Sql.execute(locker, kind == Keeper.POSTGRESQL ? "LOCK _cdc_requests" : "LOCK TABLES _cdc_requests WRITE");
+            assertThatThrownBy(() -> store.requests("p"))
+                    .isInstanceOf(RetryableException.class)
+                    .hasMessageContaining("is locked");
+            lease.save(checkpoint("p", 1));
+            assertThat(store.read("p")).isPresent();
+        }
+    }
+
+    @Test
+    void theLeaseOfAKilledOwnerDoesNotCountAsHeld() {
+        Database database = Keeper.H2.create(folder);
+        JdbcCheckpointStore store = new JdbcCheckpointStore(database.dataSource(), SHORT);
+        store.acquire("p").close();
+        database.execute("UPDATE _cdc_checkpoints SET owner_id = 'killed', lease_millis = 200");
+        assertThat(store.isLeased("p")).isFalse();
     }
 }

@@ -1,0 +1,9 @@
+package dev.tailrace.internal.checkpoint;
+
+import dev.tailrace.CheckpointStore;
+
+/** A store through which a pipeline can be reached without contending for its lease. Deleting a checkpoint empties its mailbox. */
+public interface ReachableStore extends CheckpointStore, Mailbox {
+    /** Whether a live owner has the lease. Asking never keeps anyone from taking it. */
+    boolean isLeased(String pipeline);
+}
