@@ -5,7 +5,6 @@ import dev.tailrace.OrderKey;
 import dev.tailrace.ResumePoint;
 import dev.tailrace.TableId;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
@@ -38,7 +37,7 @@ public record PipelineState(
         implements Checkpoint {
 
     public PipelineState {
-        tableStates = Map.copyOf(tableStates);
+        tableStates = TableMap.copyOf(tableStates);
         requested = Set.copyOf(requested);
         exclusions = Set.copyOf(exclusions);
     }
@@ -146,9 +145,8 @@ public record PipelineState(
 
     @Override
     public PipelineState withoutTable(TableId table) {
-        Map<TableId, TableState> rest = new HashMap<>(tableStates);
-        rest.remove(table);
-        return withTables(rest, requested).withSnapshots(snapshots.withScan(table, ScanState.NOT_BEGUN));
+        return withTables(TableMap.copyOf(tableStates).without(table), requested)
+                .withSnapshots(snapshots.withScan(table, ScanState.NOT_BEGUN));
     }
 
     @Override

@@ -1,7 +1,6 @@
 package dev.tailrace.internal.checkpoint;
 
 import dev.tailrace.TableId;
-import java.util.HashMap;
 import java.util.Map;
 
 /**
@@ -13,13 +12,15 @@ public record SnapshotState(Map<TableId, ScanState> scans, boolean paused, boole
     public static final SnapshotState NONE = new SnapshotState(Map.of(), false, false);
 
     public SnapshotState {
-        scans = Map.copyOf(scans);
+        scans = TableMap.copyOf(scans);
     }
 
     public SnapshotState withScan(TableId table, ScanState scan) {
-        Map<TableId, ScanState> changed = new HashMap<>(scans);
-        changed.put(table, scan);
-        return new SnapshotState(changed, paused, only);
+        return new SnapshotState(TableMap.copyOf(scans).with(table, scan), paused, only);
+    }
+
+    public SnapshotState withoutScan(TableId table) {
+        return new SnapshotState(TableMap.copyOf(scans).without(table), paused, only);
     }
 
     public SnapshotState withPaused(boolean pause) {

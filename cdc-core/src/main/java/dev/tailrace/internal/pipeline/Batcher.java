@@ -9,10 +9,9 @@ import dev.tailrace.Position;
 import dev.tailrace.ResumePoint;
 import dev.tailrace.TableId;
 import dev.tailrace.internal.checkpoint.PipelineState;
+import dev.tailrace.internal.checkpoint.TableMap;
 import dev.tailrace.internal.checkpoint.TableState;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +25,9 @@ final class Batcher {
     /** Under a steady flow that never drains, a batch waits no longer than this for a free sink. */
     private static final long BUSY_DELAY_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
 
+    /** A sink may define a table for each in one transaction, and PostgreSQL has room for only so many locks. */
+    private static final int MOST_SCHEMA_EVENTS = 200;
+
     private static final int CHANGE_OVERHEAD_BYTES = 96;
     private static final int COLUMN_OVERHEAD_BYTES = 40;
 
@@ -33,8 +35,8 @@ final class Batcher {
     private final Handoff handoff;
     private final Runnable whileBlocked;
     private final long delayNanos;
-    private final Map<TableId, TableState> tables;
     private final Set<TableId> requested;
+    private TableMap<TableState> tables;
 
     private PipelineState state;
     private boolean tablesChanged;
@@ -44,6 +46,7 @@ final class Batcher {
 
     private List<Change> changes = new ArrayList<>();
     private long bytes;
+    private int schemaEvents;
     private long openedNanos;
     private long cutNanos = System.nanoTime();
     private boolean followsGap;
@@ -61,7 +64,7 @@ final class Batcher {
         this.handoff = handoff;
         this.whileBlocked = whileBlocked;
         this.delayNanos = settings.batchDelay().toNanos();
-        this.tables = new HashMap<>(state.tableStates());
+        this.tables = TableMap.copyOf(state.tableStates());
         this.requested = new HashSet<>(state.requested());
         this.resumePoint = state::resume;
         OrderKey delivered = state.delivered();
@@ -88,18 +91,19 @@ final class Batcher {
         return point;
     }
 
+    /** As they are now; later changes do not show in it. */
     Map<TableId, TableState> tables() {
-        return Collections.unmodifiableMap(tables);
+        return tables;
     }
 
     void put(TableState table) {
         beforeTablesChange();
-        tables.put(table.schema().table(), table);
+        tables = tables.with(table.schema().table(), table);
     }
 
     void forget(TableId table) {
         beforeTablesChange();
-        tables.remove(table);
+        tables = tables.without(table);
         requested.remove(table);
     }
 
@@ -139,6 +143,7 @@ final class Batcher {
             openedNanos = System.nanoTime();
         }
         changes.add(change);
+        schemaEvents += change.operation() == Operation.SCHEMA ? 1 : 0;
         bytes += wireBytes
                 + CHANGE_OVERHEAD_BYTES
                 + (long) COLUMN_OVERHEAD_BYTES * change.schema().columns().size();
@@ -155,7 +160,9 @@ final class Batcher {
     }
 
     private boolean isFull() {
-        return changes.size() >= settings.batchSize() || bytes >= settings.batchBytes();
+        return changes.size() >= settings.batchSize()
+                || bytes >= settings.batchBytes()
+                || schemaEvents >= MOST_SCHEMA_EVENTS;
     }
 
     boolean isEmpty() {
@@ -232,6 +239,7 @@ final class Batcher {
     private void handOver(List<Change> cut, PipelineState checkpoint, boolean catchesUp) {
         CutBatch batch = new CutBatch(cut, checkpoint, catchesUp, followsGap);
         followsGap = false;
+        schemaEvents = 0;
         wholeChanges = 0;
         while (!handoff.offer(batch, 100)) {
             whileBlocked.run();
