@@ -64,6 +64,15 @@ public final class ArrayRow implements Row {
         return true;
     }
 
+    public boolean hasAbsent() {
+        for (Object value : values) {
+            if (value == Absent.VALUE) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** This row, with each absent column taken from an earlier version of it. */
     public ArrayRow filledFrom(ArrayRow earlier) {
         @Nullable Object[] filled = values;

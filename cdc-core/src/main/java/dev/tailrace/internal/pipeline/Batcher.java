@@ -7,10 +7,13 @@ import dev.tailrace.Operation;
 import dev.tailrace.OrderKey;
 import dev.tailrace.Position;
 import dev.tailrace.ResumePoint;
+import dev.tailrace.RetryableException;
 import dev.tailrace.TableId;
+import dev.tailrace.internal.change.HeapWeight;
 import dev.tailrace.internal.checkpoint.PipelineState;
 import dev.tailrace.internal.checkpoint.TableMap;
 import dev.tailrace.internal.checkpoint.TableState;
+import dev.tailrace.internal.snapshot.Scans;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -19,23 +22,25 @@ import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Gathers changes into batches, and keeps the state that each batch's checkpoint is made from. */
 final class Batcher {
+    private static final Logger LOG = LoggerFactory.getLogger(Batcher.class);
+
     /** Under a steady flow that never drains, a batch waits no longer than this for a free sink. */
     private static final long BUSY_DELAY_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
 
     /** A sink may define a table for each in one transaction, and PostgreSQL has room for only so many locks. */
     private static final int MOST_SCHEMA_EVENTS = 200;
 
-    private static final int CHANGE_OVERHEAD_BYTES = 96;
-    private static final int COLUMN_OVERHEAD_BYTES = 40;
-
     private final Settings settings;
     private final Handoff handoff;
     private final Runnable whileBlocked;
     private final long delayNanos;
     private final Set<TableId> requested;
+    private final Scans scans;
     private TableMap<TableState> tables;
 
     private PipelineState state;
@@ -50,6 +55,7 @@ final class Batcher {
     private long openedNanos;
     private long cutNanos = System.nanoTime();
     private boolean followsGap;
+    private long batches;
 
     // Where the transaction being read began, if earlier ones are in the batch.
     private int wholeChanges;
@@ -58,7 +64,8 @@ final class Batcher {
     private long wholeTxSeq;
     private @Nullable PipelineState wholeState;
 
-    Batcher(Settings settings, PipelineState state, Handoff handoff, Runnable whileBlocked) {
+    Batcher(Settings settings, PipelineState state, Scans scans, Handoff handoff, Runnable whileBlocked) {
+        this.scans = scans;
         this.settings = settings;
         this.state = state;
         this.handoff = handoff;
@@ -77,6 +84,10 @@ final class Batcher {
     void attach(String source, ResumePoint point) {
         state = state.withProgress(source, point, state.delivered());
         resumeFrom(() -> point);
+    }
+
+    boolean isAttached() {
+        return state.resume() != null;
     }
 
     /** Names who knows the resume point, which is asked only when a batch is cut. */
@@ -105,6 +116,36 @@ final class Batcher {
         beforeTablesChange();
         tables = tables.without(table);
         requested.remove(table);
+        scans.remove(table);
+    }
+
+    Scans scans() {
+        return scans;
+    }
+
+    /** Has a known table read from its start, and goes on delivering its changes meanwhile. */
+    void markStale(TableId id, String reason) {
+        TableState table = tables.get(id);
+        if (table == null) {
+            return;
+        } else if (settings.connector().isEphemeral()) {
+            throw new RetryableException("Changes of " + id + " are not in the log: " + reason + ".");
+        } else if (table.snapshot() == TableState.Snapshotted.DONE) {
+            LOG.info("{} will be read again: {}.", id, reason);
+            put(table.withSnapshot(TableState.Snapshotted.PENDING));
+        }
+        scans.startOver(id);
+    }
+
+    /** Notes that the user wants the table read, whatever the mode and whatever has happened to it. */
+    void request(TableId table) {
+        tablesChanged |= requested.add(table);
+        scans.owe(table);
+    }
+
+    /** How many batches were handed over. */
+    long batches() {
+        return batches;
     }
 
     private void beforeTablesChange() {
@@ -144,9 +185,7 @@ final class Batcher {
         }
         changes.add(change);
         schemaEvents += change.operation() == Operation.SCHEMA ? 1 : 0;
-        bytes += wireBytes
-                + CHANGE_OVERHEAD_BYTES
-                + (long) COLUMN_OVERHEAD_BYTES * change.schema().columns().size();
+        bytes += HeapWeight.of(change.schema(), wireBytes);
         if (change.operation() != Operation.SWEEP) { // a sweep carries the key at which its snapshot began
             deliveredPosition = change.position();
             deliveredTxSeq = change.txSeq();
@@ -233,12 +272,14 @@ final class Batcher {
             state = state.withTables(tables, requested);
             tablesChanged = false;
         }
+        state = state.withSnapshots(scans.state());
         return state;
     }
 
     private void handOver(List<Change> cut, PipelineState checkpoint, boolean catchesUp) {
         CutBatch batch = new CutBatch(cut, checkpoint, catchesUp, followsGap);
         followsGap = false;
+        batches++;
         schemaEvents = 0;
         wholeChanges = 0;
         while (!handoff.offer(batch, 100)) {

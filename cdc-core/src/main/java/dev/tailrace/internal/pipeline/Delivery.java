@@ -4,11 +4,11 @@ import dev.tailrace.Change;
 import dev.tailrace.CheckpointingSink;
 import dev.tailrace.Operation;
 import dev.tailrace.PipelineListener;
-import dev.tailrace.RowChange;
 import dev.tailrace.Sink;
 import dev.tailrace.TailraceException;
 import dev.tailrace.internal.change.CapturedEvent;
 import dev.tailrace.internal.jdbc.Failures;
+import dev.tailrace.internal.snapshot.ProgressBoard;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -28,7 +28,7 @@ final class Delivery {
     private final Sink sink;
     private final List<PipelineListener> listeners;
     private final Deque<Milestone> milestones = new ArrayDeque<>();
-    private @Nullable CapturedEvent snapshotBegun;
+
     /** How many of the latest batches end inside a transaction. */
     private int insideTransaction;
 
@@ -76,7 +76,7 @@ final class Delivery {
         }
         stream.ack(batch);
         insideTransaction = CutBatch.endsInsideTransaction(batch.changes()) ? insideTransaction + 1 : 0;
-        noteSnapshots(batch.changes());
+        noteSnapshots(batch);
         if (batch.catchesUp()) {
             milestones.add(new Milestone(ledger.issued(), PipelineListener::onCaughtUp));
             flush();
@@ -84,24 +84,27 @@ final class Delivery {
         }
     }
 
-    private void noteSnapshots(List<Change> changes) {
-        // A batch never mixes a snapshot with the log.
-        if (changes.isEmpty() || changes.get(0).transactionId() != null) {
-            return;
-        }
-        for (Change change : changes) {
-            if (change instanceof CapturedEvent event) {
-                snapshotBegun = event.operation() == Operation.SNAPSHOT_BEGUN ? event : null;
-                if (event.operation() == Operation.SWEEP && !event.dropsTable()) {
-                    milestones.add(
-                            new Milestone(ledger.issued(), to -> to.onSnapshotDone(event.table(), event.rows())));
-                }
+    private void noteSnapshots(CutBatch batch) {
+        long reads = 0;
+        Change lastRead = null;
+        for (Change change : batch.changes()) {
+            if (change.operation() == Operation.READ) {
+                reads++;
+                lastRead = change;
+            } else if (change.operation() == Operation.SWEEP
+                    && change instanceof CapturedEvent sweep
+                    && !sweep.dropsTable()) {
+                milestones.add(new Milestone(ledger.issued(), to -> to.onSnapshotDone(sweep.table(), sweep.rows())));
             }
         }
-        CapturedEvent begun = snapshotBegun;
-        Change last = changes.get(changes.size() - 1);
-        if (begun != null && last instanceof RowChange) {
-            tell(to -> to.onSnapshotProgress(begun.table(), last.txSeq() - begun.txSeq() + 1, begun.rows()));
+        ProgressBoard board = stream.steering().progress();
+        board.update(batch.checkpoint().snapshots(), reads, lastRead == null ? null : lastRead.table());
+        if (lastRead != null) {
+            board.of(lastRead.table())
+                    .ifPresent(progress -> tell(to -> {
+                        to.onSnapshotProgress(progress.table(), progress.rows(), progress.estimatedRows());
+                        to.onProgress(progress);
+                    }));
         }
     }
 

@@ -21,7 +21,7 @@ final class Ledger {
     private @Nullable PipelineState unsaved;
     private long savedNanos = System.nanoTime();
     private long issued;
-    private long savedCount;
+    private volatile long savedCount;
 
     Ledger(CheckpointStore.Lease lease, PipelineState saved) {
         this.lease = lease;

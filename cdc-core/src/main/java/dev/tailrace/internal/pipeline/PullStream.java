@@ -8,7 +8,9 @@ import dev.tailrace.CheckpointStore;
 import dev.tailrace.CheckpointingSink;
 import dev.tailrace.Sink;
 import dev.tailrace.TableSchema;
+import dev.tailrace.TailraceException;
 import dev.tailrace.internal.checkpoint.PipelineState;
+import dev.tailrace.internal.checkpoint.Request;
 import dev.tailrace.internal.jdbc.Failures;
 import dev.tailrace.internal.lease.SharedLease;
 import dev.tailrace.internal.sink.CapturedSource;
@@ -27,13 +29,18 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One connection's worth of batches: a reading thread on one side of a handoff, and the ledger on the other. */
 public final class PullStream implements ChangeStream {
+    private static final Logger LOG = LoggerFactory.getLogger(PullStream.class);
     private static final long POLL_SLICE_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
     private static final long GRACE_MILLIS = 1_000;
     private static final long ABORT_MILLIS = 15_000;
 
+    private final Settings settings;
+    private final Steering steering;
     private final SourceSession session;
     private final Spool spool;
     private final Handoff handoff = new Handoff();
@@ -42,12 +49,21 @@ public final class PullStream implements ChangeStream {
     private final AtomicBoolean closed = new AtomicBoolean();
     private CheckpointStore.@Nullable Lease ownLease;
 
-    private PullStream(Settings settings, SourceSession session, Inspection inspection, Ledger ledger, Spool spool) {
+    private PullStream(
+            Settings settings,
+            SourceSession session,
+            Inspection inspection,
+            Ledger ledger,
+            Spool spool,
+            Steering steering) {
+        this.settings = settings;
+        this.steering = steering;
         this.session = session;
         this.spool = spool;
         this.ledger = ledger;
         this.reader = new Thread(
-                new Capture(settings, session, inspection, handoff, ledger), "tailrace-" + settings.name() + "-reader");
+                new Capture(settings, session, inspection, handoff, ledger, steering),
+                "tailrace-" + settings.name() + "-reader");
         reader.setDaemon(true);
     }
 
@@ -56,7 +72,8 @@ public final class PullStream implements ChangeStream {
         CheckpointStore store = settings.storeFor(null);
         CheckpointStore.Lease lease = store.acquire(settings.name());
         try {
-            PullStream stream = connect(settings, store, lease, null, session -> {});
+            PullStream stream =
+                    connect(settings, store, lease, null, new Steering(settings.name(), store, false), session -> {});
             stream.ownLease = lease;
             return stream;
         } catch (RuntimeException | Error e) {
@@ -75,8 +92,10 @@ public final class PullStream implements ChangeStream {
             CheckpointStore store,
             CheckpointStore.Lease lease,
             @Nullable Sink sink,
+            Steering steering,
             Consumer<SourceSession> onSession) {
-        PipelineState loaded = Startup.load(settings.name(), store, sink);
+        List<Request> requests = steering.mailbox().requests(settings.name());
+        PipelineState loaded = Startup.load(settings.name(), store, sink, requests);
         if (lease instanceof SharedLease shared) {
             // A paused leader may wake with a token that it has not used yet, so the store gives them out.
             loaded = loaded.withOwner(shared.reserveToken(loaded.fencingToken()), loaded.keptBySink());
@@ -96,7 +115,8 @@ public final class PullStream implements ChangeStream {
             }
             Inspection inspection = session.inspect();
             Startup.requireReady(loaded, inspection);
-            PipelineState state = Startup.fit(loaded, inspection);
+            PipelineState state =
+                    Startup.fit(loaded, inspection, settings.snapshots().mode());
             session.awaitSoleUse();
             Startup.requireUnmoved(sink, loaded);
             // The id is stored before anything is made under it, so that a crash leaves nothing without an owner.
@@ -104,7 +124,12 @@ public final class PullStream implements ChangeStream {
                 openSink(sink, state, inspection, session.servers());
             }
             lease.save(state);
-            PullStream stream = new PullStream(settings, session, inspection, new Ledger(lease, state), spool);
+            requests.forEach(request -> steering.mailbox().remove(settings.name(), request));
+            steering.carriedOut(requests);
+            steering.selected(inspection);
+            steering.progress().update(state.snapshots(), 0, null);
+            PullStream stream =
+                    new PullStream(settings, session, inspection, new Ledger(lease, state), spool, steering);
             stream.reader.start();
             return stream;
         } catch (SQLException | RuntimeException | Error e) {
@@ -175,6 +200,10 @@ public final class PullStream implements ChangeStream {
         }
     }
 
+    Steering steering() {
+        return steering;
+    }
+
     Ledger ledger() {
         return ledger;
     }
@@ -198,10 +227,25 @@ public final class PullStream implements ChangeStream {
                 interrupted |= Threads.join(reader, ABORT_MILLIS);
             }
             spool.close();
+            if (Attachment.isReleased(ledger.saved())) {
+                leaveSource();
+            }
             Failures.closeQuietly(ownLease);
             if (interrupted) {
                 Thread.currentThread().interrupt();
             }
+        }
+    }
+
+    /** After a finished snapshot, and no more, a slot that nobody reads would fill the source's disk. */
+    private void leaveSource() {
+        try (SourceSession last = settings.connector().connect(ledger.saved())) {
+            last.drop();
+        } catch (SQLException | TailraceException e) {
+            LOG.warn(
+                    "The source may still hold its log for pipeline {}. Run `cdc drop`. {}",
+                    settings.name(),
+                    Failures.headline(Failures.ofSource(e)));
         }
     }
 }

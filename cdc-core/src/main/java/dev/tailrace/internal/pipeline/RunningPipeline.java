@@ -7,8 +7,13 @@ import dev.tailrace.Pipeline;
 import dev.tailrace.PipelineListener;
 import dev.tailrace.RetryableException;
 import dev.tailrace.Sink;
+import dev.tailrace.SnapshotMode;
+import dev.tailrace.SnapshotProgress;
+import dev.tailrace.TableId;
 import dev.tailrace.TailraceException;
 import dev.tailrace.internal.checkpoint.PipelineState;
+import dev.tailrace.internal.checkpoint.Request;
+import dev.tailrace.internal.checkpoint.ScanState;
 import dev.tailrace.internal.jdbc.Failures;
 import dev.tailrace.internal.lease.Candidate;
 import dev.tailrace.internal.lease.JdbcCheckpointStore;
@@ -52,6 +57,8 @@ public final class RunningPipeline implements Pipeline {
     private final Backoff backoff;
     private final Duration closeTimeout;
     private final Thread thread;
+    private final Steering steering;
+    private final LiveTables tables;
     private @Nullable PipelineState lastSaved;
 
     private final Object lock = new Object();
@@ -72,6 +79,8 @@ public final class RunningPipeline implements Pipeline {
         this.backoff = backoff;
         this.closeTimeout = closeTimeout;
         this.store = settings.storeFor(sink);
+        this.steering = new Steering(settings.name(), store, true);
+        this.tables = new LiveTables(settings.connector(), steering, this::storedState);
         this.candidate = store instanceof JdbcCheckpointStore shared ? shared.candidate(settings.name()) : null;
         this.lifeLease = candidate == null ? store.acquire(settings.name()) : null;
         this.thread = new Thread(this::live, "tailrace-" + settings.name());
@@ -133,7 +142,6 @@ public final class RunningPipeline implements Pipeline {
             return;
         }
         try (lease) {
-            enter(State.CONNECTING, null);
             runOnce(lease);
         } catch (TailraceException e) {
             if (!lease.wasTaken()) {
@@ -167,7 +175,16 @@ public final class RunningPipeline implements Pipeline {
         return null;
     }
 
+    /** A change of tables keeps the lease, since a standby may not know of it. */
     private void runOnce(CheckpointStore.Lease lease) {
+        do {
+            enter(State.CONNECTING, null);
+            steering.connecting();
+            withSink(lease);
+        } while (steering.wantsReconnect() && !closing);
+    }
+
+    private void withSink(CheckpointStore.Lease lease) {
         try {
             // A connection that this pipeline gave up as silent may live on at the target, with its locks.
             if (lastSaved != null || lease instanceof SharedLease) {
@@ -181,13 +198,14 @@ public final class RunningPipeline implements Pipeline {
     }
 
     private void connectAndDeliver(CheckpointStore.Lease lease) {
-        try (PullStream stream = PullStream.connect(settings, store, lease, sink, this::whileConnecting)) {
+        try (PullStream stream = PullStream.connect(
+                settings.withConnector(tables.connector()), store, lease, sink, steering, this::whileConnecting)) {
             enter(State.RUNNING, null);
             // A sink that keeps the checkpoint may have got further in the last try than it said.
             PipelineState before =
                     Objects.requireNonNullElse(lastSaved, stream.ledger().saved());
             try {
-                new Delivery(stream, sink, listeners).run(() -> closing);
+                new Delivery(stream, sink, listeners).run(() -> closing || steering.wantsReconnect());
             } catch (Exception | Error e) {
                 throw Failures.ofSink(e);
             } finally {
@@ -214,7 +232,19 @@ public final class RunningPipeline implements Pipeline {
                 .filter(table -> !after.isSnapshotPending(table))
                 .count();
         return done > doneBefore
+                || resumableRows(after) > resumableRows(before)
                 || (done == after.tables().size() && !Objects.equals(before.delivered(), after.delivered()));
+    }
+
+    private static long resumableRows(PipelineState state) {
+        return state.snapshots().scans().values().stream()
+                .filter(scan -> scan.order() != null)
+                .mapToLong(ScanState::rows)
+                .sum();
+    }
+
+    private PipelineState storedState() {
+        return Startup.stored(store, settings.name()).orElseGet(() -> PipelineState.unborn(settings.name()));
     }
 
     private void waitAfter(RetryableException cause) throws InterruptedException {
@@ -325,6 +355,65 @@ public final class RunningPipeline implements Pipeline {
     }
 
     @Override
+    public List<SnapshotProgress> snapshotProgress() {
+        return steering.progress().all();
+    }
+
+    @Override
+    public void pauseSnapshots() {
+        ask(Request.Kind.PAUSE_SNAPSHOTS, List.of());
+    }
+
+    @Override
+    public void resumeSnapshots() {
+        ask(Request.Kind.RESUME_SNAPSHOTS, List.of());
+    }
+
+    @Override
+    public List<TableId> resnapshot(String... names) {
+        requireAlive();
+        List<TableId> asked = tables.resolve(List.of(names));
+        ask(Request.Kind.RESNAPSHOT, asked);
+        fallBehind();
+        return asked;
+    }
+
+    @Override
+    public void addTables(String... names) {
+        requireAlive();
+        tables.add(List.of(names));
+        fallBehind();
+    }
+
+    @Override
+    public void removeTables(String... names) {
+        requireAlive();
+        tables.remove(List.of(names));
+        fallBehind();
+    }
+
+    private void ask(Request.Kind kind, List<TableId> about) {
+        requireAlive();
+        if (settings.connector().isEphemeral()) {
+            throw new IllegalStateException("An ephemeral source takes no snapshot.");
+        }
+        steering.post(Request.of(kind, about));
+    }
+
+    private void requireAlive() {
+        if (closing || state() == State.FAILED) {
+            throw new IllegalStateException("Pipeline " + settings.name() + " has ended. Use its builder's admin().");
+        }
+    }
+
+    /** So that {@link #awaitCaughtUp} waits for what a caller has just asked for. */
+    private void fallBehind() {
+        synchronized (lock) {
+            caughtUp &= steering.isSettled();
+        }
+    }
+
+    @Override
     public void close() {
         SourceSession session;
         synchronized (lock) {
@@ -364,7 +453,11 @@ public final class RunningPipeline implements Pipeline {
         @Override
         public void onCaughtUp() {
             synchronized (lock) {
-                caughtUp = true;
+                steering.caughtUp();
+                if (settings.snapshots().mode() == SnapshotMode.ONLY) {
+                    closing = true;
+                }
+                caughtUp = steering.isSettled() || settings.snapshots().mode() == SnapshotMode.ONLY;
                 lock.notifyAll();
             }
         }

@@ -1,106 +1,109 @@
 package dev.tailrace.internal.pipeline;
 
 import dev.tailrace.Operation;
+import dev.tailrace.OrderKey;
 import dev.tailrace.Position;
-import dev.tailrace.RetryableException;
-import dev.tailrace.SchemaPolicy;
 import dev.tailrace.TableId;
 import dev.tailrace.TableSchema;
-import dev.tailrace.internal.change.ArrayRow;
 import dev.tailrace.internal.change.CapturedEvent;
 import dev.tailrace.internal.change.CapturedRow;
 import dev.tailrace.internal.change.Origin;
 import dev.tailrace.internal.checkpoint.TableState;
 import dev.tailrace.internal.checkpoint.TableState.Snapshotted;
+import dev.tailrace.internal.snapshot.Scan;
+import dev.tailrace.internal.snapshot.Scans;
+import dev.tailrace.internal.source.ChunkedTable;
 import dev.tailrace.internal.source.Snapshot;
 import dev.tailrace.internal.source.SourceTable;
 import java.sql.SQLException;
-import java.util.Arrays;
-import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Delivers the tables of one snapshot: for each its schema if new, the beginning, the reads and the sweep. */
-final class SnapshotCopier implements Snapshot.Rows {
+/** Delivers what belongs to one view: tables' shapes, the beginnings of snapshots, and tables that are read whole. */
+final class SnapshotCopier {
     private static final Logger LOG = LoggerFactory.getLogger(SnapshotCopier.class);
 
     private final Batcher batcher;
-    private final Handoff handoff;
+    private final Scans scans;
+    private final SnapshotKeys keys;
     private final Origin origin;
-    private long nextTxSeq;
 
     /** The log must have been delivered up to the position. */
-    SnapshotCopier(Batcher batcher, Handoff handoff, Position position) {
+    SnapshotCopier(Batcher batcher, Position position) {
         this.batcher = batcher;
-        this.handoff = handoff;
-        this.origin = Origin.snapshot(justBelow(position));
-        // An earlier snapshot has the same position if the log has not moved since.
-        long delivered = batcher.deliveredAt(origin.position());
-        if (delivered == Long.MAX_VALUE) {
-            throw new RetryableException("The snapshot at " + position + " is older than changes already delivered.");
-        }
-        this.nextTxSeq = delivered + 1;
+        this.scans = batcher.scans();
+        this.keys = new SnapshotKeys(batcher, position);
+        this.origin = keys.origin();
     }
 
     /** Tells the sink of a table that is followed from now on, with no snapshot. */
     void announce(SourceTable table) {
-        batcher.put(new TableState(table.schema(), Snapshotted.DONE, table.notes()));
-        batcher.add(CapturedEvent.schema(origin, nextTxSeq++, table.schema(), null), 0);
+        tell(table, Snapshotted.DONE);
+    }
+
+    /** Tells the sink of a table whose rows come later. */
+    void postpone(SourceTable table) {
+        scans.owe(table.schema().table());
+        tell(table, Snapshotted.PENDING);
     }
 
     /** Sweeps all rows of a table that is gone, and forgets it. */
     void drop(TableSchema schema) {
         LOG.warn("{} was dropped or renamed. Its rows are swept.", schema.table());
-        long begun = nextTxSeq++;
+        long begun = keys.next();
+        scans.startOver(schema.table());
         batcher.add(CapturedEvent.of(Operation.SNAPSHOT_BEGUN, origin, begun, schema, 0), 0);
         batcher.forget(schema.table());
         batcher.add(CapturedEvent.drop(origin, begun, schema), 0);
     }
 
-    void copy(Snapshot snapshot, TableId id, SchemaPolicy policy) throws SQLException {
-        SourceTable table = snapshot.table(id);
+    /** Begins a snapshot whose chunks follow among the log's transactions. */
+    void begin(SourceTable table, ChunkedTable chunks) {
+        postpone(table);
+        scans.plan(beginScan(table, keys.next(), chunks.order()), chunks);
+    }
+
+    /** Reads all rows in the view. {@code beforeRow} may block, or throw to give up. */
+    void copy(Snapshot snapshot, SourceTable table, Runnable beforeRow) throws SQLException {
         TableSchema schema = table.schema();
-        TableState known = batcher.tables().get(id);
-        TableSchema previous = known == null ? null : known.schema();
-        boolean reshaped = !schema.equals(previous);
-        if (known != null) {
-            List<String> replaced = snapshot.replacedSince(known);
-            SchemaRules.check(policy, known.schema(), schema, batcher.isRequested(id) ? List.of() : replaced);
-        }
+        TableId id = schema.table();
         LOG.info("Reading {}.", id);
-        TableState pending = new TableState(schema, Snapshotted.PENDING, table.notes());
-        batcher.put(pending);
-        batcher.clearRequest(id);
-        if (reshaped) {
-            batcher.add(CapturedEvent.schema(origin, nextTxSeq++, schema, previous), 0);
-        }
+        postpone(table);
         // The first read shares this key. So if an earlier try reached the sink under the same keys, each of its reads
         // is replaced or swept.
-        long begun = nextTxSeq;
-        batcher.add(CapturedEvent.of(Operation.SNAPSHOT_BEGUN, origin, begun, schema, table.estimatedRows()), 0);
-        snapshot.read(id, this);
-        batcher.put(pending.withSnapshot(Snapshotted.DONE));
+        long begun = keys.next();
+        Scan scan = beginScan(table, begun, null);
+        snapshot.read(id, (row, bytes) -> {
+            beforeRow.run();
+            long txSeq = begun + scan.rows();
+            scan.count();
+            batcher.add(new CapturedRow(Operation.READ, origin, txSeq, null, row, null, false), bytes);
+        });
+        scans.remove(id);
+        batcher.put(new TableState(schema, Snapshotted.DONE, table.notes()));
         batcher.add(
                 snapshot.drops(id)
                         ? CapturedEvent.drop(origin, begun, schema)
-                        : CapturedEvent.of(Operation.SWEEP, origin, begun, schema, nextTxSeq - begun),
+                        : CapturedEvent.of(Operation.SWEEP, origin, begun, schema, scan.rows()),
                 0);
-        nextTxSeq = Math.max(nextTxSeq, begun + 1);
     }
 
-    @Override
-    public void add(ArrayRow row, int bytes) {
-        handoff.throwIfClosed();
-        batcher.add(new CapturedRow(Operation.READ, origin, nextTxSeq++, null, row, null, false), bytes);
+    private Scan beginScan(SourceTable table, long txSeq, @Nullable String order) {
+        TableSchema schema = table.schema();
+        Scan scan = scans.begin(schema.table(), new OrderKey(origin.position(), txSeq), order, table.estimatedRows());
+        batcher.add(CapturedEvent.of(Operation.SNAPSHOT_BEGUN, origin, txSeq, schema, table.estimatedRows()), 0);
+        return scan;
     }
 
-    private static Position justBelow(Position position) {
-        long[] coordinates = new long[position.coordinateCount()];
-        Arrays.setAll(coordinates, position::coordinate);
-        int last = coordinates.length - 1;
-        while (coordinates[last]-- == 0 && last > 0) {
-            last--;
+    private void tell(SourceTable table, Snapshotted state) {
+        TableSchema schema = table.schema();
+        TableState known = batcher.tables().get(schema.table());
+        TableSchema previous = known == null ? null : known.schema();
+        batcher.put(new TableState(schema, state, table.notes()));
+        batcher.clearRequest(schema.table());
+        if (!schema.equals(previous)) {
+            batcher.add(CapturedEvent.schema(origin, keys.next(), schema, previous), 0);
         }
-        return Position.of(position.epoch(), coordinates);
     }
 }

@@ -8,13 +8,20 @@ import dev.tailrace.Finding;
 import dev.tailrace.PreflightException;
 import dev.tailrace.RetryableException;
 import dev.tailrace.Sink;
+import dev.tailrace.SnapshotMode;
 import dev.tailrace.TableId;
 import dev.tailrace.TailraceException;
 import dev.tailrace.internal.checkpoint.PipelineState;
+import dev.tailrace.internal.checkpoint.Request;
+import dev.tailrace.internal.checkpoint.ScanState;
+import dev.tailrace.internal.checkpoint.SnapshotState;
 import dev.tailrace.internal.checkpoint.TableState;
 import dev.tailrace.internal.jdbc.Failures;
 import dev.tailrace.internal.source.Advice;
+import dev.tailrace.internal.source.Connector;
 import dev.tailrace.internal.source.Inspection;
+import dev.tailrace.internal.source.SourceSession;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -50,8 +57,12 @@ final class Startup {
     }
 
     /** The state to go on from, with a new fencing token. */
-    static PipelineState load(String name, CheckpointStore store, @Nullable Sink sink) {
-        PipelineState stored = stored(store, name).orElseGet(() -> PipelineState.unborn(name));
+    static PipelineState load(String name, CheckpointStore store, @Nullable Sink sink, List<Request> requests) {
+        PipelineState stored = stored(store, name)
+                .orElseGet(() -> PipelineState.unborn(name))
+                .withRequested(requests.stream()
+                        .flatMap(request -> request.tables().stream())
+                        .toList());
         boolean bySink = sink instanceof CheckpointingSink;
         if (stored.keptBySink() && !bySink) {
             throw new TailraceException("Pipeline " + name + " in " + store + " keeps a target, which would miss the"
@@ -60,6 +71,12 @@ final class Startup {
         PipelineState state = !bySink
                 ? stored
                 : heldBy(sink, name).map(held -> reconcile(stored, held, store)).orElseGet(() -> forEmptySink(stored));
+        for (Request request : requests) {
+            if (request.kind() != Request.Kind.RESNAPSHOT) {
+                state = state.withSnapshots(
+                        state.snapshots().withPaused(request.kind() == Request.Kind.PAUSE_SNAPSHOTS));
+            }
+        }
         return state.withOwner(Math.max(state.fencingToken(), stored.fencingToken()) + 1, bySink);
     }
 
@@ -103,7 +120,7 @@ final class Startup {
                     + ", which has already delivered " + names(stored.tables()) + ". It was rebuilt, or is another"
                     + " target.\nFix: check the target's URL. To fill this target instead, " + Advice.RESNAPSHOT_ALL);
         }
-        return stored.withTables(Map.of(), Set.of());
+        return stored.withTables(Map.of(), stored.requested());
     }
 
     /** The known tables that are still selected by name, and that the source no longer has. */
@@ -130,12 +147,27 @@ final class Startup {
         }
     }
 
+    /** Runs the preflight beside a running pipeline, and throws if a connect would fail on it. */
+    static Inspection tryPreflight(Connector connector, PipelineState state) {
+        Inspection inspection = inspect(connector, state);
+        requireReady(state, inspection);
+        return inspection;
+    }
+
+    static Inspection inspect(Connector connector, PipelineState state) {
+        try (SourceSession session = connector.connect(state)) {
+            return session.inspect();
+        } catch (SQLException e) {
+            throw Failures.ofSource(e);
+        }
+    }
+
     private static Set<String> problems(List<Finding> findings) {
         return findings.stream().map(Finding::problem).collect(Collectors.toCollection(HashSet::new));
     }
 
     /** Forgets tables that are no longer selected. */
-    static PipelineState fit(PipelineState state, Inspection inspection) {
+    static PipelineState fit(PipelineState state, Inspection inspection, SnapshotMode mode) {
         Set<TableId> selected = new HashSet<>(inspection.tableIds());
         Map<TableId, TableState> kept = new HashMap<>(state.tableStates());
         for (TableId table : state.tables()) {
@@ -148,7 +180,27 @@ final class Startup {
         Set<TableId> requested = new HashSet<>(state.requested());
         requested.retainAll(kept.keySet());
         return state.withTables(kept, requested)
+                .withSnapshots(fitSnapshots(state, selected, kept, mode))
                 .withExclusions(inspection.selection().columnExclusions());
+    }
+
+    private static SnapshotState fitSnapshots(
+            PipelineState state, Set<TableId> selected, Map<TableId, TableState> known, SnapshotMode mode) {
+        boolean only = mode == SnapshotMode.ONLY;
+        if (only && state.resume() != null && !state.snapshots().only()) {
+            throw new TailraceException(
+                    "Pipeline " + state.pipelineName() + " follows the log, and a run that only takes a"
+                            + " snapshot would give up its place there.\nFix: give this run another name (--name), or run"
+                            + " `cdc resnapshot` and start the pipeline as before.");
+        }
+        Map<TableId, ScanState> scans = new HashMap<>(state.snapshots().scans());
+        scans.replaceAll((table, scan) -> {
+            TableState told = known.get(table);
+            return told != null && told.snapshot() == TableState.Snapshotted.PENDING ? scan : ScanState.NOT_BEGUN;
+        });
+        state.requested().forEach(table -> scans.put(table, ScanState.NOT_BEGUN));
+        scans.keySet().removeIf(table -> !selected.contains(table) && !known.containsKey(table));
+        return new SnapshotState(scans, state.snapshots().paused(), only);
     }
 
     static String names(Collection<TableId> tables) {

@@ -24,15 +24,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Turns what one log reader reports into changes: it numbers them, skips those already delivered, splits key changes,
  * applies the schema policy and marks each transaction's last change.
  */
 final class TransactionAssembler implements LogEvents {
-    private static final Logger LOG = LoggerFactory.getLogger(TransactionAssembler.class);
 
     /** Each logged change owns three txSeq values: for a schema event, for the delete of a changed key, and its own. */
     private static final int SLOTS = 3;
@@ -46,7 +43,7 @@ final class TransactionAssembler implements LogEvents {
 
     private Position reached;
     private boolean atLimit;
-    private boolean snapshotDue;
+
     private @Nullable Origin transaction;
     private long deliveredTxSeq;
     private @Nullable TableSchema accepted;
@@ -74,10 +71,6 @@ final class TransactionAssembler implements LogEvents {
 
     boolean isAtLimit() {
         return atLimit;
-    }
-
-    boolean isSnapshotDue() {
-        return snapshotDue;
     }
 
     @Override
@@ -153,16 +146,9 @@ final class TransactionAssembler implements LogEvents {
 
     @Override
     public void stale(TableId table, String reason) {
-        TableState state = followed(table);
-        if (state == null) {
-            return;
-        } else if (ephemeral) {
-            throw new RetryableException("Changes of " + table + " are not in the log: " + reason + ".");
-        } else if (state.snapshot() == Snapshotted.DONE) {
-            LOG.info("{} will be read again: {}.", table, reason);
-            batcher.put(state.withSnapshot(Snapshotted.PENDING));
+        if (followed(table) != null) {
+            batcher.markStale(table, reason);
         }
-        snapshotDue = true;
     }
 
     @Override
@@ -197,7 +183,7 @@ final class TransactionAssembler implements LogEvents {
         }
         batcher.put(state.withSnapshot(Snapshotted.DETACHED));
         accepted = null;
-        snapshotDue = true;
+        batcher.scans().startOver(table);
     }
 
     @Override
@@ -303,6 +289,7 @@ final class TransactionAssembler implements LogEvents {
 
     private void hold(Change change, int bytes) {
         release();
+        batcher.scans().observe(change, bytes);
         held = change;
         heldBytes = bytes;
     }

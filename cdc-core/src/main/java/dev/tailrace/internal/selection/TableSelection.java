@@ -7,6 +7,7 @@ import dev.tailrace.TableId;
 import dev.tailrace.internal.checkpoint.PipelineState;
 import dev.tailrace.internal.source.Advice;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -99,6 +100,21 @@ public final class TableSelection {
     /** Whether the table would be selected if it existed. */
     public boolean selects(TableId table) {
         return tables.stream().anyMatch(pattern -> matches(pattern, table, false)) && !isExcluded(table);
+    }
+
+    /** Whether the table is selected by its own name, and not only by a pattern. */
+    public boolean namesExactly(TableId table) {
+        return tables.stream()
+                .anyMatch(pattern ->
+                        pattern.exactTable(defaultSchema).filter(table::equals).isPresent());
+    }
+
+    /** Those of the tables that a name or pattern means here. */
+    public List<TableId> matching(NamePattern pattern, Collection<TableId> among) {
+        return among.stream()
+                .filter(table ->
+                        defaultSchema.isEmpty() ? pattern.matchesInAnySchema(table) : matches(pattern, table, false))
+                .toList();
     }
 
     public boolean excludes(TableId table, String column) {

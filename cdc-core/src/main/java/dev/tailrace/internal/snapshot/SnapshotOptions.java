@@ -15,4 +15,9 @@ public record SnapshotOptions(
         int parallelism,
         long rowsPerSecond,
         int chunkRows,
-        boolean afterLostLog) {}
+        boolean afterLostLog) {
+    /** One for each worker, one to find the ends of chunks, and one to fetch rows by key. */
+    public int connections() {
+        return parallelism + 2;
+    }
+}

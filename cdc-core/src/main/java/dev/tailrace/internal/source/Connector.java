@@ -1,6 +1,7 @@
 package dev.tailrace.internal.source;
 
 import dev.tailrace.internal.checkpoint.PipelineState;
+import dev.tailrace.internal.selection.NameRules;
 import java.sql.SQLException;
 import java.util.List;
 
@@ -8,6 +9,11 @@ import java.util.List;
 public interface Connector {
     /** Connects on behalf of a pipeline, and changes nothing. */
     SourceSession connect(PipelineState state) throws SQLException;
+
+    /** How the source's SQL writes names. */
+    default NameRules names() {
+        return new NameRules("\"", true);
+    }
 
     /** This source with more or fewer tables, named as in its builder. */
     default Connector reselect(List<String> added, List<String> removed) {

@@ -1,6 +1,7 @@
 package dev.tailrace.postgres.internal;
 
 import dev.tailrace.internal.checkpoint.PipelineState;
+import dev.tailrace.internal.selection.NameRules;
 import dev.tailrace.internal.source.Connector;
 import dev.tailrace.internal.source.SourceOptions;
 import dev.tailrace.internal.source.SourceSession;
@@ -25,6 +26,11 @@ public record PostgresConnector(
         boolean isEphemeral,
         Map<String, History.Read> lastRead)
         implements Connector {
+    @Override
+    public NameRules names() {
+        return options.names();
+    }
+
     @Override
     public Connector reselect(List<String> added, List<String> removed) {
         return new PostgresConnector(options.reselect(added, removed), slot, publication, isEphemeral, lastRead);

@@ -3,6 +3,7 @@ package dev.tailrace.mysql.internal.session;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tailrace.internal.checkpoint.PipelineState;
+import dev.tailrace.internal.selection.NameRules;
 import dev.tailrace.internal.source.Connector;
 import dev.tailrace.internal.source.SourceOptions;
 import dev.tailrace.internal.source.SourceSession;
@@ -30,6 +31,11 @@ public record MySqlConnector(
         @Nullable Duration snapshotLock) implements Connector {
     /** Ids that people give servers are small, and managed servers keep theirs below this. */
     private static final long OWN_IDS = 1L << 31;
+
+    @Override
+    public NameRules names() {
+        return options.names();
+    }
 
     @Override
     public Connector reselect(List<String> added, List<String> removed) {

@@ -1,0 +1,152 @@
+package dev.tailrace.internal.pipeline;
+
+import dev.tailrace.ResumePoint;
+import dev.tailrace.RetryableException;
+import dev.tailrace.SnapshotMode;
+import dev.tailrace.TableId;
+import dev.tailrace.TailraceException;
+import dev.tailrace.internal.checkpoint.PipelineState;
+import dev.tailrace.internal.checkpoint.TableState;
+import dev.tailrace.internal.checkpoint.TableState.Snapshotted;
+import dev.tailrace.internal.jdbc.Failures;
+import dev.tailrace.internal.snapshot.SnapshotOptions;
+import dev.tailrace.internal.source.Advice;
+import dev.tailrace.internal.source.LogLostException;
+import dev.tailrace.internal.source.SourceSession;
+import dev.tailrace.internal.source.SourceTable;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Takes a connection's place in the log: the checkpoint's, a first one, or a new one after the log was lost. */
+final class Attachment {
+    private static final Logger LOG = LoggerFactory.getLogger(Attachment.class);
+
+    private final Link link;
+    private final Settings settings;
+    private final SourceSession session;
+    private final PipelineState initial;
+    private final Batcher batcher;
+
+    Attachment(Link link) {
+        this.link = link;
+        this.settings = link.settings();
+        this.session = link.session();
+        this.initial = link.initial();
+        this.batcher = link.batcher();
+    }
+
+    /** Whether a pipeline that only takes a snapshot has finished it, and needs the log no more. */
+    static boolean isReleased(PipelineState state) {
+        return state.snapshots().only()
+                && !state.tables().isEmpty()
+                && state.tableStates().values().stream().allMatch(table -> table.snapshot() == Snapshotted.DETACHED);
+    }
+
+    void attach() throws SQLException {
+        ResumePoint saved = initial.resume();
+        String startAt = settings.snapshots().startAt();
+        if (settings.connector().isEphemeral()) {
+            attachEphemeral();
+        } else if (saved == null && startAt != null) {
+            ResumePoint point = session.startAt(1, startAt);
+            announceAll(point); // first, so that no checkpoint has the place without all tables
+            batcher.attach(session.identity(), point);
+        } else if (saved == null) {
+            batcher.attach(session.identity(), session.start(1));
+        } else if (!initial.tables().isEmpty()
+                && batcher.tables().values().stream().allMatch(this::needsNoLog)
+                && isSameSource()) {
+            batcher.attach(session.identity(), session.start(saved.position().epoch() + 1));
+        } else {
+            batcher.attach(session.identity(), resume(saved));
+        }
+        for (TableId table : initial.requested()) {
+            batcher.markStale(table, "a resnapshot was asked for");
+        }
+    }
+
+    /** After this, the next connect takes a new place in the log and reads every table. */
+    void detachAll() {
+        for (TableState table : List.copyOf(batcher.tables().values())) {
+            batcher.request(table.schema().table());
+            batcher.put(table.withSnapshot(Snapshotted.DETACHED));
+        }
+    }
+
+    private boolean needsNoLog(TableState table) {
+        return table.snapshot() == Snapshotted.DETACHED
+                && batcher.isRequested(table.schema().table());
+    }
+
+    private void attachEphemeral() throws SQLException {
+        ResumePoint point = session.start((int) initial.fencingToken());
+        batcher.attach(session.identity(), point);
+        if (initial.fencingToken() > 1) {
+            batcher.markGap();
+        }
+        announceAll(point);
+    }
+
+    private void announceAll(ResumePoint point) {
+        SnapshotCopier copier = new SnapshotCopier(batcher, point.position());
+        for (SourceTable table : link.inspection().tables()) {
+            if (batcher.scans().of(table.schema().table()) == null) {
+                copier.announce(table);
+            } else {
+                copier.postpone(table);
+            }
+        }
+    }
+
+    private boolean isSameSource() {
+        return initial.source() == null || session.identity().equals(initial.source());
+    }
+
+    private ResumePoint resume(ResumePoint saved) throws SQLException {
+        if (!isSameSource()) {
+            throw new LogLostException("Pipeline " + settings.name() + " read " + initial.source()
+                    + ", but the URL now leads to " + session.identity() + ". Check the source's URL and the name.");
+        }
+        return session.resume(saved);
+    }
+
+    /** Whether a lost log needs no word from the user. A URL that leads elsewhere always does. */
+    boolean recoversAlone() {
+        SnapshotOptions options = settings.snapshots();
+        return (options.afterLostLog() || options.mode() == SnapshotMode.ONLY) && isSameSource();
+    }
+
+    /** Gives up the log so far, but only if the user has asked to have every table that depends on it read again. */
+    void startOver(LogLostException lost) throws SQLException {
+        Set<TableId> known = Set.copyOf(batcher.tables().keySet());
+        boolean asked = known.stream().allMatch(batcher::isRequested);
+        if (settings.connector().isEphemeral()) {
+            throw new RetryableException(lost.getMessage(), lost);
+        } else if (!batcher.isAttached()) {
+            throw lost;
+        } else if (!link.goneTables().isEmpty()) {
+            throw new TailraceException(
+                    lost.getMessage() + "\nThe source also lacks " + Startup.names(link.goneTables())
+                            + ".\nFix: check the source's URL. Otherwise stop naming what is gone, or use --exclude-table, and "
+                            + Advice.RESNAPSHOT_ALL,
+                    lost);
+        } else if (!asked && !recoversAlone()) {
+            throw new TailraceException(
+                    lost.getMessage() + "\nGoing on would miss changes of " + Startup.names(known) + ".\nFix: "
+                            + Advice.RESNAPSHOT_ALL,
+                    lost);
+        }
+        LOG.warn("Starting over from a new snapshot. {}", Failures.headline(lost));
+        batcher.cutIfAny();
+        detachAll();
+        batcher.attach(
+                session.identity(),
+                session.start(batcher.pinResumePoint().position().epoch() + 1));
+        if (!asked) {
+            batcher.markGap();
+        }
+    }
+}

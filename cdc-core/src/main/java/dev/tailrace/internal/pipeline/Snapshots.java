@@ -1,0 +1,216 @@
+package dev.tailrace.internal.pipeline;
+
+import dev.tailrace.SnapshotMode;
+import dev.tailrace.TableId;
+import dev.tailrace.internal.checkpoint.Request;
+import dev.tailrace.internal.checkpoint.TableState;
+import dev.tailrace.internal.checkpoint.TableState.Snapshotted;
+import dev.tailrace.internal.snapshot.ChunkCopier;
+import dev.tailrace.internal.snapshot.Scan;
+import dev.tailrace.internal.snapshot.Scans;
+import dev.tailrace.internal.snapshot.Throttle;
+import dev.tailrace.internal.source.ChunkedTable;
+import dev.tailrace.internal.source.Inspection;
+import dev.tailrace.internal.source.Snapshot;
+import dev.tailrace.internal.source.SourceSession;
+import dev.tailrace.internal.source.SourceTable;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Decides which tables need reading and how, and starts that. The reading thread drives it. */
+final class Snapshots implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Snapshots.class);
+    private static final int ROWS_PER_TURN = 1_000;
+    private static final long LONGEST_PARK_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
+
+    /** Ends the reading of a table in one view, which would hold the log for as long as the pause lasts. */
+    private static final class Paused extends RuntimeException {
+        private static final long serialVersionUID = 1;
+    }
+
+    private final Settings settings;
+    private final SourceSession session;
+    private final Inspection inspection;
+    private final Batcher batcher;
+    private final Handoff handoff;
+    private final Inbox inbox;
+    private final Scans scans;
+    private final Throttle throttle;
+    private final ChunkCopier chunks;
+    private final boolean keptBySink;
+    private final boolean hadTables;
+
+    /** The tables that would be read in one view but for the pause. */
+    private final Set<TableId> postponed = new HashSet<>();
+
+    private int rowsLeftInTurn;
+
+    Snapshots(Link link, Inbox inbox) {
+        this.settings = link.settings();
+        this.session = link.session();
+        this.inspection = link.inspection();
+        this.batcher = link.batcher();
+        this.handoff = link.handoff();
+        this.inbox = inbox;
+        this.scans = batcher.scans();
+        this.throttle = new Throttle(settings.snapshots().rowsPerSecond(), System::nanoTime);
+        this.chunks = new ChunkCopier(
+                settings.name(),
+                settings.snapshots(),
+                2 * settings.snapshotBytes(),
+                session,
+                scans,
+                throttle,
+                new ChunkOutlet(batcher));
+        this.keptBySink = link.initial().keptBySink();
+        this.hadTables = !link.initial().tables().isEmpty();
+    }
+
+    ChunkCopier chunks() {
+        return chunks;
+    }
+
+    /** The tables that need a view: new ones, stale ones, and unfinished ones that this connection has not looked at. */
+    List<TableId> due() {
+        return inspection.tableIds().stream().filter(this::isDue).toList();
+    }
+
+    private boolean isDue(TableId id) {
+        TableState table = batcher.tables().get(id);
+        Scan scan = scans.of(id);
+        if (table != null && table.snapshot() == Snapshotted.PENDING) {
+            return !postponed.contains(id) && (scan == null || !scan.isPlanned());
+        }
+        return table == null || table.snapshot() == Snapshotted.DETACHED;
+    }
+
+    /** Carries out what was asked through the mailbox, and cuts a batch whose checkpoint shows it. */
+    void carryOut(List<Request> requests) {
+        for (Request request : requests) {
+            if (request.kind() == Request.Kind.RESNAPSHOT) {
+                request.tables().stream().filter(batcher.tables()::containsKey).forEach(this::request);
+            } else {
+                pause(request.kind() == Request.Kind.PAUSE_SNAPSHOTS);
+            }
+        }
+        batcher.cut(false);
+    }
+
+    private void request(TableId table) {
+        postponed.remove(table);
+        batcher.request(table);
+        batcher.markStale(table, "a resnapshot was asked for");
+    }
+
+    private void pause(boolean paused) {
+        if (paused != scans.isPaused()) {
+            LOG.info("Snapshots of pipeline {} {}.", settings.name(), paused ? "are paused" : "go on");
+            scans.pause(paused);
+            chunks.close();
+        }
+        if (!paused) {
+            postponed.clear();
+        }
+    }
+
+    /** The log must have been delivered up to the view's position. */
+    void start(Snapshot view, List<TableId> tables) throws SQLException {
+        SnapshotCopier copier = new SnapshotCopier(batcher, view.position());
+        List<SourceTable> whole = new ArrayList<>();
+        for (TableId id : tables) {
+            SourceTable table = view.table(id);
+            TableState known = batcher.tables().get(id);
+            List<String> replaced = known == null ? List.of() : view.replacedSince(known);
+            if (known != null) {
+                SchemaRules.check(
+                        settings.schemaPolicy(),
+                        known.schema(),
+                        table.schema(),
+                        batcher.isRequested(id) ? List.of() : replaced);
+            }
+            if (!isToBeRead(id, known != null)) {
+                copier.announce(table);
+                continue;
+            }
+            ChunkedTable chunked =
+                    view.chunked(id, settings.snapshots().connections()).orElse(null);
+            Scan scan = scans.of(id);
+            boolean same = known != null && known.schema().equals(table.schema()) && replaced.isEmpty();
+            if (chunked == null) {
+                whole.add(table);
+            } else if (same && scan != null && scan.canGoOnWith(chunked)) {
+                // The notes stay as they were, so that the next watch finds what happened in between.
+                LOG.debug("The snapshot of {} goes on after {} rows.", id, scan.rows());
+                scans.plan(scan, chunked);
+            } else {
+                copier.begin(table, chunked);
+            }
+        }
+        copyWhole(view, copier, whole);
+        if (scans.isPaused() && !scans.isEmpty()) {
+            LOG.warn(
+                    "Snapshots of pipeline {} are paused until `cdc resume` (resumeSnapshots in the API).",
+                    settings.name());
+        }
+    }
+
+    private boolean isToBeRead(TableId id, boolean known) {
+        if (settings.snapshots().mode() != SnapshotMode.NEVER || scans.of(id) != null) {
+            return true;
+        } else if (!known) {
+            // The log lacks the first rows of a table that was created under a pattern.
+            return hadTables && !inspection.selection().namesExactly(id);
+        } else if (!keptBySink) {
+            LOG.warn(
+                    "{} is not read again, since snapshots are off. Run `cdc resnapshot` if the sink needs its rows.",
+                    id);
+        }
+        return keptBySink;
+    }
+
+    private void copyWhole(Snapshot view, SnapshotCopier copier, List<SourceTable> tables) throws SQLException {
+        boolean paused = scans.isPaused();
+        for (SourceTable table : tables) {
+            try {
+                if (!paused) {
+                    copier.copy(view, table, this::beforeRow);
+                }
+            } catch (Paused e) {
+                paused = true;
+            }
+            if (paused) {
+                copier.postpone(table);
+                postponed.add(table.schema().table());
+            }
+        }
+    }
+
+    private void beforeRow() {
+        handoff.throwIfClosed();
+        if (rowsLeftInTurn-- > 0) {
+            return;
+        }
+        do {
+            handoff.throwIfClosed();
+            if (inbox.asksForPause()) {
+                throw new Paused();
+            }
+            LockSupport.parkNanos(Math.min(throttle.nanosToWait(), LONGEST_PARK_NANOS));
+        } while (throttle.nanosToWait() > 0);
+        int rows = throttle.rowsPerTurn(ROWS_PER_TURN);
+        throttle.charge(rows);
+        rowsLeftInTurn = rows - 1;
+    }
+
+    @Override
+    public void close() {
+        chunks.close();
+    }
+}

@@ -1,0 +1,110 @@
+package dev.tailrace.internal.pipeline;
+
+import dev.tailrace.CheckpointStore;
+import dev.tailrace.RetryableException;
+import dev.tailrace.internal.checkpoint.Mailbox;
+import dev.tailrace.internal.checkpoint.MemoryMailbox;
+import dev.tailrace.internal.checkpoint.Request;
+import dev.tailrace.internal.snapshot.ProgressBoard;
+import dev.tailrace.internal.source.Inspection;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** What passes between a pipeline's callers and whichever connection it has. Any thread may use it. */
+final class Steering {
+    private final String pipeline;
+    private final Mailbox mailbox;
+    private final boolean reconnects;
+    private final ProgressBoard progress = new ProgressBoard(System::nanoTime);
+    private final AtomicLong posts = new AtomicLong();
+    private final Set<Request> awaited = ConcurrentHashMap.newKeySet();
+    private final AtomicInteger catchUpsToCome = new AtomicInteger();
+    private volatile boolean reconnectWanted;
+    private volatile @Nullable Inspection inspection;
+
+    /** {@code reconnects} is false for a stream that its caller pulls. */
+    Steering(String pipeline, CheckpointStore store, boolean reconnects) {
+        this.pipeline = pipeline;
+        this.mailbox = store instanceof Mailbox own ? own : new MemoryMailbox();
+        this.reconnects = reconnects;
+    }
+
+    Mailbox mailbox() {
+        return mailbox;
+    }
+
+    ProgressBoard progress() {
+        return progress;
+    }
+
+    /** Rises with each request from this process, so that the reading thread need not wait for its next poll. */
+    long posts() {
+        return posts.get();
+    }
+
+    void post(Request request) {
+        if (request.kind() == Request.Kind.RESNAPSHOT) {
+            awaited.add(request);
+        }
+        try {
+            mailbox.post(pipeline, request);
+        } catch (RuntimeException e) {
+            awaited.remove(request);
+            throw e;
+        }
+        posts.incrementAndGet();
+    }
+
+    /** Whether a caller may be waiting for the pipeline to catch up after one of these. */
+    boolean isAwaited(List<Request> requests) {
+        return requests.stream().anyMatch(awaited::contains);
+    }
+
+    void carriedOut(List<Request> requests) {
+        requests.forEach(awaited::remove);
+    }
+
+    void expectCatchUp() {
+        catchUpsToCome.incrementAndGet();
+    }
+
+    void caughtUp() {
+        catchUpsToCome.decrementAndGet();
+    }
+
+    /** Whether the last catching up covers all that callers have asked for. */
+    boolean isSettled() {
+        return awaited.isEmpty() && !reconnectWanted && catchUpsToCome.get() == 0;
+    }
+
+    /** Has the pipeline finish its batch and connect anew, with no wait. */
+    void reconnect(String reason) {
+        if (!reconnects) {
+            throw new RetryableException(reason + " Open the stream again.");
+        }
+        reconnectWanted = true;
+    }
+
+    boolean wantsReconnect() {
+        return reconnectWanted;
+    }
+
+    void connecting() {
+        reconnectWanted = false;
+        catchUpsToCome.set(0);
+    }
+
+    void selected(Inspection found) {
+        inspection = found;
+    }
+
+    /** Of the latest preflight that passed. */
+    Optional<Inspection> inspection() {
+        return Optional.ofNullable(inspection);
+    }
+}

@@ -1,0 +1,66 @@
+package dev.tailrace.internal.snapshot;
+
+import dev.tailrace.Position;
+import dev.tailrace.internal.change.ArrayRow;
+import dev.tailrace.internal.change.HeapWeight;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of one view, on their way from a worker to the reading thread. {@link ChunkRun}'s lock guards it. */
+final class Chunk {
+    /** Rows pass between threads in pieces, since a lock for each would cost more than reading it. */
+    static final class Piece {
+        static final int MOST_ROWS = 512;
+
+        final ArrayRow[] rows = new ArrayRow[MOST_ROWS];
+        final int[] wireBytes = new int[MOST_ROWS];
+        int size;
+        long heapBytes;
+
+        void add(ArrayRow row, int bytes) {
+            rows[size] = row;
+            wireBytes[size++] = bytes;
+            heapBytes += HeapWeight.of(row.schema(), bytes);
+        }
+    }
+
+    final Scan scan;
+
+    /** The view shows every transaction below this. */
+    final Position since;
+
+    /** The end of its range; null for a table's last chunk, and for a fetch. */
+    final @Nullable String upTo;
+
+    /** What a fetch asks for; empty for a range. */
+    final List<String> keys;
+
+    final Deque<Piece> pieces = new ArrayDeque<>();
+    long heapBytes;
+    boolean ended;
+
+    @Nullable
+    Throwable failure;
+
+    /** The view shows no transaction from here on. Only the reading thread uses it. */
+    @Nullable
+    Position horizon;
+
+    Chunk(Scan scan, Position since, @Nullable String upTo, List<String> keys) {
+        this.scan = scan;
+        this.since = since;
+        this.upTo = upTo;
+        this.keys = keys;
+    }
+
+    boolean isFetch() {
+        return !keys.isEmpty();
+    }
+
+    /** Whether there is something to take, which also proves that its view has opened. */
+    boolean hasNews() {
+        return ended || !pieces.isEmpty();
+    }
+}

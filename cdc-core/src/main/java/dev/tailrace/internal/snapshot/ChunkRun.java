@@ -1,0 +1,314 @@
+package dev.tailrace.internal.snapshot;
+
+import dev.tailrace.Position;
+import dev.tailrace.RetryableException;
+import dev.tailrace.internal.change.ArrayRow;
+import dev.tailrace.internal.change.HeapWeight;
+import dev.tailrace.internal.pipeline.Threads;
+import dev.tailrace.internal.source.ChunkedTable;
+import dev.tailrace.internal.source.Snapshot;
+import dev.tailrace.internal.source.SourceSession;
+import java.sql.SQLException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Threads that read ahead of the reading thread, within a memory budget: one cuts tables into ranges, workers read
+ * those, and one fetches rows by key. Ranges are taken in order, so that one key says how far a table is. Whatever
+ * disturbs a run ends it, and the next begins where delivery stands.
+ */
+final class ChunkRun implements AutoCloseable {
+    /** Until a chunk has shown how wide the table's rows are. */
+    private static final int FIRST_CHUNK_ROWS = 1_000;
+
+    private static final int MOST_CHUNKS = 256;
+    private static final int PIECE_BYTES = 256 << 10;
+    private static final long JOIN_SLICE_MILLIS = 100;
+
+    private final SnapshotOptions options;
+    private final SourceSession session;
+    private final Throttle throttle;
+    private final long budget;
+    private final long share;
+    private final List<Thread> threads = new CopyOnWriteArrayList<>();
+    private final ExecutorService executor;
+
+    private final Deque<Chunk> ranges = new ArrayDeque<>();
+    private @Nullable Chunk fetch;
+    private Position reached;
+    private boolean planning;
+    private boolean closed;
+
+    /** What the planner knows of a table, taken from its scan on the reading thread. */
+    private static final class Table {
+        final Scan scan;
+        final ChunkedTable reader;
+        final @Nullable String start;
+        volatile long heapBytesPerRow;
+
+        Table(Scan scan) {
+            this.scan = scan;
+            this.reader = scan.reader();
+            this.start = scan.after();
+        }
+    }
+
+    @FunctionalInterface
+    private interface Reading {
+        void into(Filler rows) throws SQLException;
+    }
+
+    ChunkRun(
+            String pipeline,
+            SnapshotOptions options,
+            long budget,
+            SourceSession session,
+            Throttle throttle,
+            Position reached) {
+        this.options = options;
+        this.session = session;
+        this.throttle = throttle;
+        this.budget = budget;
+        this.share = budget / (options.parallelism() + 1);
+        this.reached = reached;
+        this.executor = Executors.newFixedThreadPool(options.connections(), work -> {
+            Thread thread = new Thread(work, "tailrace-" + pipeline + "-snapshot-" + threads.size());
+            thread.setDaemon(true);
+            threads.add(thread);
+            return thread;
+        });
+    }
+
+    synchronized void readRanges(List<Scan> scans) {
+        List<Table> tables = scans.stream().map(Table::new).toList();
+        planning = true;
+        executor.execute(() -> plan(tables));
+    }
+
+    synchronized void fetch(Scan scan, List<String> keys) {
+        Chunk chunk = new Chunk(scan, reached, null, keys);
+        ChunkedTable reader = scan.reader();
+        fetch = chunk;
+        executor.execute(() -> fill(chunk, rows -> reader.fetch(chunk.since, keys, rows)));
+    }
+
+    /** Says where the log stands, and returns the position from which a view may lack changes. */
+    synchronized Position advance(Position position) {
+        reached = position;
+        Position oldest = ranges.isEmpty() ? position : ranges.getFirst().since;
+        return fetch != null && fetch.since.compareTo(oldest) < 0 ? fetch.since : oldest;
+    }
+
+    synchronized boolean hasRanges() {
+        return planning || !ranges.isEmpty();
+    }
+
+    synchronized @Nullable Chunk fetching() {
+        return fetch;
+    }
+
+    /** The fetch and the first range, as far as they have something to take. Waits up to the time for one. */
+    synchronized List<Chunk> ready(long waitMillis) throws InterruptedException {
+        List<Chunk> ready = withNews(Stream.ofNullable(ranges.peekFirst()));
+        if (ready.isEmpty() && waitMillis > 0) {
+            TimeUnit.MILLISECONDS.timedWait(this, waitMillis);
+            return ready(0);
+        }
+        return ready;
+    }
+
+    /** The chunks whose views are known to have opened. */
+    synchronized List<Chunk> opened() {
+        return withNews(ranges.stream());
+    }
+
+    private List<Chunk> withNews(Stream<Chunk> ofRanges) {
+        return Stream.concat(Stream.ofNullable(fetch), ofRanges)
+                .filter(Chunk::hasNews)
+                .toList();
+    }
+
+    /** The next piece of a ready chunk. Null means that the chunk has ended, and is now let go. */
+    synchronized Chunk.@Nullable Piece take(Chunk chunk) {
+        Chunk.Piece piece = chunk.pieces.poll();
+        if (piece != null) {
+            chunk.heapBytes -= piece.heapBytes;
+        } else if (chunk.isFetch()) {
+            fetch = null;
+        } else {
+            ranges.removeFirst();
+        }
+        notifyAll();
+        return piece;
+    }
+
+    private void plan(List<Table> tables) {
+        for (Table table : tables) {
+            try {
+                cutIntoRanges(table);
+            } catch (SQLException | InterruptedException | RuntimeException | Error e) {
+                end(enqueue(table, null), e);
+                break;
+            }
+        }
+        synchronized (this) {
+            planning = false;
+        }
+    }
+
+    private void cutIntoRanges(Table table) throws SQLException, InterruptedException {
+        String next = table.start;
+        do {
+            String after = next;
+            int rows = chunkRows(table.heapBytesPerRow);
+            String upTo = table.reader.keyAfter(after, rows);
+            awaitRoom();
+            TimeUnit.NANOSECONDS.sleep(throttle.nanosToWait());
+            throttle.charge(upTo == null ? 0 : rows);
+            Chunk chunk = enqueue(table, upTo);
+            executor.execute(() -> fill(chunk, filler -> {
+                table.reader.read(chunk.since, after, upTo, filler);
+                throttle.charge(upTo == null ? filler.rows : Math.max(0, filler.rows - rows));
+                if (filler.rows > 0) {
+                    table.heapBytesPerRow = filler.heapBytes / filler.rows;
+                }
+            }));
+            next = upTo;
+        } while (next != null);
+    }
+
+    /** A chunk that fits its share lets its transaction end, however slow the sink is. */
+    private int chunkRows(long heapBytesPerRow) {
+        long fitting = heapBytesPerRow == 0 ? FIRST_CHUNK_ROWS : Math.max(1, share * 3 / 4 / heapBytesPerRow);
+        return throttle.rowsPerTurn((int) Math.min(options.chunkRows(), fitting));
+    }
+
+    private synchronized void awaitRoom() throws InterruptedException {
+        while (!closed && !hasRoom()) {
+            wait();
+        }
+        throwIfClosed();
+    }
+
+    private boolean hasRoom() {
+        long reserved = share;
+        int running = 0;
+        for (Chunk chunk : ranges) {
+            reserved += chunk.ended ? chunk.heapBytes : Math.max(share, chunk.heapBytes);
+            running += chunk.ended ? 0 : 1;
+        }
+        return running < options.parallelism() && reserved <= budget && ranges.size() < MOST_CHUNKS;
+    }
+
+    private synchronized Chunk enqueue(Table table, @Nullable String upTo) {
+        Chunk chunk = new Chunk(table.scan, reached, upTo, List.of());
+        ranges.add(chunk);
+        return chunk;
+    }
+
+    private void fill(Chunk chunk, Reading reading) {
+        Filler filler = new Filler(chunk);
+        Throwable failure = null;
+        try {
+            reading.into(filler);
+        } catch (SQLException | RuntimeException | Error e) {
+            failure = e;
+        }
+        filler.handOver();
+        end(chunk, failure);
+    }
+
+    private synchronized void end(Chunk chunk, @Nullable Throwable failure) {
+        chunk.ended = true;
+        chunk.failure = failure;
+        notifyAll();
+    }
+
+    private void throwIfClosed() {
+        if (closed) {
+            throw new RetryableException("The snapshot's readers were stopped.");
+        }
+    }
+
+    private synchronized void awaitWhile(BooleanSupplier condition) {
+        try {
+            while (!closed && condition.getAsBoolean()) {
+                wait();
+            }
+        } catch (InterruptedException e) {
+            throw new RetryableException("A reader of the snapshot was interrupted.", e);
+        }
+        throwIfClosed();
+    }
+
+    /** Returns once no thread and no connection is left. */
+    @Override
+    public void close() {
+        synchronized (this) {
+            closed = true;
+            notifyAll();
+        }
+        executor.shutdownNow();
+        boolean interrupted = Thread.interrupted();
+        for (Thread thread : threads) {
+            while (thread.isAlive()) {
+                session.releaseChunkReaders(); // again each time, since a worker may just have connected
+                interrupted |= Threads.join(thread, JOIN_SLICE_MILLIS);
+            }
+        }
+        session.releaseChunkReaders();
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    /** A worker's end of a chunk. */
+    private final class Filler implements Snapshot.Rows {
+        private final Chunk chunk;
+        private Chunk.Piece piece = new Chunk.Piece();
+        private long rows;
+        private long heapBytes;
+
+        Filler(Chunk chunk) {
+            this.chunk = chunk;
+        }
+
+        @Override
+        public void add(ArrayRow row, int bytes) {
+            piece.add(row, bytes);
+            rows++;
+            heapBytes += HeapWeight.of(row.schema(), bytes);
+            if (piece.size == Chunk.Piece.MOST_ROWS || piece.heapBytes >= Math.min(PIECE_BYTES, share)) {
+                handOver();
+                awaitWhile(() -> chunk.heapBytes > share);
+            }
+        }
+
+        @Override
+        public void expect(long bytes) {
+            if (bytes > share) {
+                handOver();
+                awaitWhile(() -> !chunk.pieces.isEmpty() || !(chunk.isFetch() || chunk.equals(ranges.peekFirst())));
+            }
+        }
+
+        void handOver() {
+            if (piece.size > 0) {
+                synchronized (ChunkRun.this) {
+                    chunk.pieces.add(piece);
+                    chunk.heapBytes += piece.heapBytes;
+                    ChunkRun.this.notifyAll();
+                }
+                piece = new Chunk.Piece();
+            }
+        }
+    }
+}

@@ -1,0 +1,217 @@
+package dev.tailrace.internal.snapshot;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tailrace.Operation;
+import dev.tailrace.OrderKey;
+import dev.tailrace.Position;
+import dev.tailrace.TableId;
+import dev.tailrace.internal.change.ArrayRow;
+import dev.tailrace.internal.change.CapturedRow;
+import dev.tailrace.internal.checkpoint.ScanState;
+import dev.tailrace.internal.source.ChunkedTable;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One table's snapshot, from when it is owed until its sweep. Only the reading thread uses it. */
+public final class Scan {
+    private static final Logger LOG = LoggerFactory.getLogger(Scan.class);
+
+    /** The owed keys are in every checkpoint. With more than this, the table is read once more instead. */
+    static final int MOST_OWED = 10_000;
+
+    final TableId table;
+    final RecentChanges recent = new RecentChanges();
+    private final Function<ArrayRow, String> keyOf;
+    private final Consumer<Scan> onChange;
+    private final @Nullable OrderKey begun;
+    private final @Nullable String order;
+    private final long estimatedRows;
+
+    /** When each key came to be owed; null if in an earlier connection. */
+    private final Map<String, @Nullable Position> owed = new LinkedHashMap<>();
+
+    private @Nullable String after;
+
+    /** Stands for {@link #after} until that is asked for, which spares printing each row's key. */
+    private @Nullable ArrayRow lastRow;
+
+    private boolean scanned;
+    private long rows;
+    private boolean changed;
+    private @Nullable ChunkedTable reader;
+
+    /** The log up to and including this transaction is not in {@link #recent}. */
+    private @Nullable Position blindUpTo;
+
+    Scan(TableId table, ScanState saved, Function<ArrayRow, String> keyOf, Consumer<Scan> onChange) {
+        this.table = table;
+        this.keyOf = keyOf;
+        this.begun = saved.begun();
+        this.order = saved.order();
+        this.estimatedRows = saved.estimatedRows();
+        this.after = saved.after();
+        this.scanned = saved.scanned();
+        this.rows = saved.rows();
+        this.onChange = onChange;
+        saved.owed().forEach(key -> owed.put(key, null));
+    }
+
+    /** Whether it has begun, in chunks. */
+    public boolean isResumable() {
+        return order != null;
+    }
+
+    public boolean canGoOnWith(ChunkedTable chunks) {
+        return chunks.order().equals(order);
+    }
+
+    /** Whether this connection has looked at the table, and can read it. */
+    public boolean isPlanned() {
+        return reader != null;
+    }
+
+    public long rows() {
+        return rows;
+    }
+
+    /** Counts a row that goes to the sink. */
+    public void count() {
+        rows++;
+        changed();
+    }
+
+    OrderKey begun() {
+        return requireNonNull(begun);
+    }
+
+    ChunkedTable reader() {
+        return requireNonNull(reader);
+    }
+
+    void readWith(@Nullable ChunkedTable chunks) {
+        reader = chunks;
+    }
+
+    boolean isScanned() {
+        return scanned;
+    }
+
+    boolean owesRows() {
+        return !owed.isEmpty();
+    }
+
+    List<String> firstOwed(int most) {
+        return owed.keySet().stream().limit(most).toList();
+    }
+
+    @Nullable
+    String after() {
+        if (lastRow != null) {
+            after = keyOf.apply(lastRow);
+            lastRow = null;
+        }
+        return after;
+    }
+
+    void passed(ArrayRow row) {
+        lastRow = row;
+        changed();
+    }
+
+    /** All up to this key is delivered, or with null the whole table. */
+    void passedKey(@Nullable String key) {
+        lastRow = null;
+        after = key;
+        scanned = key == null;
+        changed();
+    }
+
+    /** A key that the log has moved a row to since the view opened stays owed. */
+    void fetched(List<String> keys, Position since) {
+        for (String key : keys) {
+            Position owedAt = owed.get(key);
+            if (owedAt == null || owedAt.compareTo(since) < 0) {
+                owed.remove(key);
+            }
+        }
+        changed();
+    }
+
+    /** Whether the rows of a view that shows all below this position can still be brought up to date. */
+    boolean canUseViewSince(Position since) {
+        return reader != null && (blindUpTo == null || blindUpTo.compareTo(since) < 0);
+    }
+
+    /** Gives up all views that are open now, or that open before this transaction has ended. */
+    void loseSight(Position transaction) {
+        blindUpTo = transaction;
+        recent.clear();
+    }
+
+    void observe(CapturedRow change, int wireBytes) {
+        ArrayRow row = change.after();
+        Position position = change.position();
+        boolean whole = row == null || !row.hasAbsent();
+        boolean moved = row != null && !whole && change.operation() == Operation.INSERT;
+        if (row != null && moved && !sinkHas(change.oldKey())) {
+            owe(row, position);
+        } else {
+            whole |= moved;
+        }
+        if (reader == null || position.equals(blindUpTo)) {
+            return;
+        } else if (row == null || whole) {
+            recent.settled(change.key(), position);
+        } else if (moved) {
+            recent.movedInPart(row, position, wireBytes);
+        } else {
+            recent.updatedInPart(row, position, wireBytes);
+        }
+    }
+
+    /** Only the server can compare keys, so this is known only once every range is delivered. */
+    private boolean sinkHas(@Nullable ArrayRow key) {
+        return key != null && scanned && !owed.containsKey(keyOf.apply(key));
+    }
+
+    /** A key is not taken back when the log deletes its row, since a checkpoint may lie before that delete. */
+    private void owe(ArrayRow row, Position position) {
+        if (position.equals(blindUpTo) && !scanned && after() == null) {
+            return; // nothing is read yet, and every later view shows this
+        }
+        owed.put(keyOf.apply(row), position);
+        changed();
+        if (owed.size() > MOST_OWED) {
+            LOG.warn(
+                    "{} is read from its start again: more than {} rows changed their key without their large values.",
+                    table,
+                    MOST_OWED);
+            owed.clear();
+            lastRow = null;
+            after = null;
+            scanned = false;
+            rows = 0;
+            loseSight(position);
+        }
+    }
+
+    private void changed() {
+        if (!changed) {
+            changed = true;
+            onChange.accept(this);
+        }
+    }
+
+    /** The next change is reported again. */
+    ScanState takeState() {
+        changed = false;
+        return new ScanState(begun, order, after(), scanned, owed.keySet(), rows, estimatedRows);
+    }
+}
