@@ -25,6 +25,14 @@ public interface PipelineAdmin {
      */
     List<TableId> resnapshot();
 
+    /**
+     * Whether an instance has the pipeline's lease in one of Tailrace's stores. A JDBC store is watched for up to 5
+     * seconds, to tell a live owner from a killed one.
+     */
+    default boolean isRunning() {
+        throw new UnsupportedOperationException("Only Tailrace's own PipelineAdmin knows that.");
+    }
+
     /** As {@link Pipeline#pauseSnapshots}, through the store as {@link #resnapshot} is. */
     default void pauseSnapshots() {
         throw new UnsupportedOperationException("Only Tailrace's own PipelineAdmin pauses snapshots.");

@@ -23,6 +23,10 @@ class BadInputTest extends CommandFixture {
             2 | Unexpected argument  | check --source SOURCE --table items postgres://app:hunter2@127.0.0.1:PORT/x
             2 | --batch-size         | stream --source SOURCE --table items --batch-size SOURCE
             2 | 1 or more            | stream --source SOURCE --table items --batch-size 0
+            2 | it must be between 1 and 64 | stream --source SOURCE --table items --snapshot-parallelism 65
+            2 | cannot go with       | stream --source SOURCE --table items --snapshot only --from 0/1
+            1 | --snapshot-replica   | stream --source SOURCE --table items --snapshot-replica postgres://app:hunter2@127.0.0.1:PORT/x
+            1 | no pipeline tailrace | pause --source SOURCE
             2 | --name               | stream --source SOURCE --table items --name a/b
             1 | jdbc:postgresql:     | stream --source postgres://app:hunter2@127.0.0.1:PORT/x --table items
             1 | jdbc:db2             | stream --source jdbc:db2://127.0.0.1:PORT/x:password=hunter2; --table items

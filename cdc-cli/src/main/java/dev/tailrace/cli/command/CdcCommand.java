@@ -58,6 +58,8 @@ public final class CdcCommand {
                 .addSubcommand(new StreamCommand(console))
                 .addSubcommand(new SyncCommand(console))
                 .addSubcommand(new ResnapshotCommand(console))
+                .addSubcommand(new PauseCommand.Pause(console))
+                .addSubcommand(new PauseCommand.Resume(console))
                 .addSubcommand(new SqlCommand(console))
                 .addSubcommand(new DropCommand(console))
                 .setCaseInsensitiveEnumValuesAllowed(true)

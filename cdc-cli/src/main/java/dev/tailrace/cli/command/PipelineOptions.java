@@ -3,6 +3,7 @@ package dev.tailrace.cli.command;
 import dev.tailrace.CheckpointStore;
 import dev.tailrace.Pipeline;
 import dev.tailrace.PipelineBuilder;
+import dev.tailrace.SourceBuilder;
 import dev.tailrace.cli.database.SourceArguments;
 import dev.tailrace.cli.database.Sources;
 import dev.tailrace.cli.database.Targets;
@@ -11,6 +12,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
@@ -108,25 +110,39 @@ final class PipelineOptions {
     boolean snapshotLock;
 
     PipelineBuilder pipeline() {
+        return pipeline(builder -> {});
+    }
+
+    PipelineBuilder pipeline(Consumer<SourceBuilder<?>> tuning) {
         if (tables.isEmpty()) {
             throw badUsage("Missing required option: '--table=TABLE'");
         }
-        return wholePipeline();
+        return wholePipeline(tuning);
     }
 
     /** For a command that acts on the whole pipeline, whatever its tables. */
     PipelineBuilder wholePipeline() {
+        return wholePipeline(builder -> {});
+    }
+
+    boolean hasCheckpoint() {
+        return checkpoints().read(name).isPresent();
+    }
+
+    private PipelineBuilder wholePipeline(Consumer<SourceBuilder<?>> tuning) {
         return named().checkpoints(checkpoints())
-                .source(Sources.of(new SourceArguments(
-                        source,
-                        tables,
-                        excludedTables,
-                        excludedColumns,
-                        Optional.ofNullable(slot),
-                        Optional.ofNullable(publication),
-                        Optional.ofNullable(serverId),
-                        acceptCascadeDrift,
-                        snapshotLock)));
+                .source(Sources.of(
+                        new SourceArguments(
+                                source,
+                                tables,
+                                excludedTables,
+                                excludedColumns,
+                                Optional.ofNullable(slot),
+                                Optional.ofNullable(publication),
+                                Optional.ofNullable(serverId),
+                                acceptCascadeDrift,
+                                snapshotLock),
+                        tuning));
     }
 
     ParameterException badUsage(String problem) {

@@ -1,5 +1,6 @@
 package dev.tailrace.cli.command;
 
+import dev.tailrace.PipelineAdmin;
 import dev.tailrace.TableId;
 import dev.tailrace.cli.console.Console;
 import java.util.concurrent.Callable;
@@ -10,7 +11,7 @@ import picocli.CommandLine.Mixin;
         name = "resnapshot",
         sortOptions = false,
         abbreviateSynopsis = true,
-        description = "Have the next sync or stream read the given tables again. Stop the pipeline first.")
+        description = "Have the running or the next sync or stream read the given tables again.")
 final class ResnapshotCommand implements Callable<Integer> {
     @Mixin
     final PipelineOptions options = new PipelineOptions();
@@ -23,8 +24,14 @@ final class ResnapshotCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        for (TableId table : options.pipeline().admin().resnapshot()) {
-            console.print("The next run of pipeline " + options.name + " reads " + table + " again.");
+        PipelineAdmin admin = options.pipeline().admin();
+        boolean running = admin.isRunning();
+        for (TableId table : admin.resnapshot()) {
+            console.print(
+                    running
+                            ? "Pipeline " + options.name + " is running, and reads " + table
+                                    + " again while it streams."
+                            : "The next run of pipeline " + options.name + " reads " + table + " again.");
         }
         return CdcCommand.SUCCESS;
     }

@@ -6,6 +6,7 @@ import dev.tailrace.cli.console.Console;
 import dev.tailrace.cli.console.Progress;
 import dev.tailrace.cli.run.PipelineRun;
 import dev.tailrace.cli.run.StopSignals;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
@@ -38,8 +39,17 @@ final class RunOptions {
                     + " evolve also follows drops and renames.")
     SchemaPolicy schemaChanges = SchemaPolicy.ADDITIVE;
 
+    @Mixin
+    final SnapshotOptions snapshots = new SnapshotOptions();
+
     RunOptions(int defaultBatchSize) {
         batchSize = defaultBatchSize;
+    }
+
+    PipelineBuilder pipeline(PipelineOptions options) {
+        PipelineBuilder pipeline = options.pipeline(source -> snapshots.applyTo(source, options.source));
+        snapshots.applyTo(pipeline);
+        return pipeline;
     }
 
     int run(PipelineBuilder pipeline, Console console, boolean redrawProgress) {
@@ -47,11 +57,12 @@ final class RunOptions {
             throw new ParameterException(
                     command.commandLine(), "Invalid value for option '--batch-size': it must be 1 or more.");
         }
-        pipeline.batchSize(batchSize)
-                .schemaChanges(schemaChanges)
-                .listener(new Progress(console, redrawProgress, System::nanoTime));
+        pipeline.batchSize(batchSize).schemaChanges(schemaChanges);
         StopSignals.interruptThisThread();
-        PipelineRun.run(pipeline, console, untilCaughtUp);
+        PipelineRun.Goal goal = snapshots.isSnapshotOnly()
+                ? PipelineRun.Goal.SNAPSHOT
+                : untilCaughtUp ? PipelineRun.Goal.CATCH_UP : PipelineRun.Goal.FOLLOW;
+        PipelineRun.run(pipeline, console, new Progress(console, redrawProgress, System::nanoTime), goal);
         return CdcCommand.SUCCESS;
     }
 }

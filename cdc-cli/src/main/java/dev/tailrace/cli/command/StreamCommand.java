@@ -50,7 +50,7 @@ final class StreamCommand implements Callable<Integer> {
                     case JSON -> new JsonLinesSink(console.data(), toFile);
                 };
         // Rows on the same terminal would run into a line that redraws itself.
-        return run.run(options.pipeline().sink(sink), console, console.terminal() == Console.Terminal.STDERR);
+        return run.run(run.pipeline(options).sink(sink), console, console.terminal() == Console.Terminal.STDERR);
     }
 
     /** A run that was killed may have cut its last line, and the first change appended to that would be unreadable. */

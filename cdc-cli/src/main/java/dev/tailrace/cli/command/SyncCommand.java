@@ -42,7 +42,7 @@ final class SyncCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        return run.run(options.pipeline().sink(sink()), console, console.terminal() != Console.Terminal.NONE);
+        return run.run(run.pipeline(options).sink(sink()), console, console.terminal() != Console.Terminal.NONE);
     }
 
     private Sink sink() {

@@ -12,6 +12,7 @@ import java.util.logging.SimpleFormatter;
 public final class LogLines extends Handler {
     // The logging framework forgets the level of a logger that nobody holds.
     private static final Logger TAILRACE = Logger.getLogger("dev.tailrace");
+    private static final Logger POOLS = Logger.getLogger("com.zaxxer.hikari");
     // It logs the retries and failures that the command line words itself.
     private static final String PIPELINE_LIFE = ".RunningPipeline";
 
@@ -28,6 +29,7 @@ public final class LogLines extends Handler {
         root.addHandler(new LogLines(console));
         // Below INFO, drivers log statements and values.
         root.setLevel(console.isVerbose() ? Level.INFO : Level.OFF);
+        POOLS.setLevel(console.isVerbose() ? Level.WARNING : Level.OFF);
         TAILRACE.setLevel(console.isVerbose() ? Level.FINE : Level.WARNING);
     }
 

@@ -6,6 +6,8 @@ import dev.tailrace.TailraceException;
 import dev.tailrace.mysql.MySqlSource;
 import dev.tailrace.postgres.PostgresSource;
 import java.time.Duration;
+import java.util.Set;
+import java.util.function.Consumer;
 
 /** Chooses the source by its URL. */
 public final class Sources {
@@ -13,12 +15,13 @@ public final class Sources {
 
     private Sources() {}
 
-    public static Source of(SourceArguments arguments) {
+    /** {@code tuning} sets what only some commands have options for. */
+    public static Source of(SourceArguments arguments, Consumer<SourceBuilder<?>> tuning) {
         DatabaseUrl url = new DatabaseUrl(arguments.url());
         try {
             return switch (url.engine()) {
-                case "postgresql" -> postgres(url, arguments);
-                case "mysql", "mariadb" -> mysql(url, arguments);
+                case "postgresql" -> postgres(url, arguments, tuning);
+                case "mysql", "mariadb" -> mysql(url, arguments, tuning);
                 default ->
                     throw url.refusal(
                             "--source",
@@ -29,7 +32,21 @@ public final class Sources {
         }
     }
 
-    private static Source postgres(DatabaseUrl url, SourceArguments arguments) {
+    /** The URL of a replica of this source, with its password. */
+    public static String replicaUrl(String replica, String source) {
+        DatabaseUrl url = new DatabaseUrl(replica);
+        boolean ofPostgres = new DatabaseUrl(source).engine().equals("postgresql");
+        if (ofPostgres && !url.engine().equals("postgresql")) {
+            throw url.refusal("--snapshot-replica", "a jdbc:postgresql: URL, as for --source");
+        } else if (!ofPostgres && !Set.of("mysql", "mariadb").contains(url.engine())) {
+            throw new TailraceException("--snapshot-replica is not a JDBC URL for MySQL or MariaDB."
+                    + "\nFix: use a jdbc:mysql: or jdbc:mariadb: URL, as for --source");
+        }
+        return url.withPasswordFrom(
+                "CDC_REPLICA_PASSWORD", "CDC_SOURCE_PASSWORD", ofPostgres ? "PGPASSWORD" : "MYSQL_PWD");
+    }
+
+    private static Source postgres(DatabaseUrl url, SourceArguments arguments, Consumer<SourceBuilder<?>> tuning) {
         if (arguments.serverId().isPresent() || arguments.acceptCascadeDrift() || arguments.snapshotLock()) {
             throw misplaced("--server-id, --accept-cascade-drift and --snapshot-lock", "MySQL and MariaDB");
         }
@@ -37,10 +54,11 @@ public final class Sources {
         arguments.slot().ifPresent(builder::slot);
         arguments.publication().ifPresent(builder::publication);
         select(builder, arguments);
+        tuning.accept(builder);
         return builder.build();
     }
 
-    private static Source mysql(DatabaseUrl url, SourceArguments arguments) {
+    private static Source mysql(DatabaseUrl url, SourceArguments arguments, Consumer<SourceBuilder<?>> tuning) {
         if (arguments.slot().isPresent() || arguments.publication().isPresent()) {
             throw misplaced("--slot and --publication", "PostgreSQL");
         }
@@ -51,6 +69,7 @@ public final class Sources {
             builder.snapshotLock(LOCK_TIMEOUT);
         }
         select(builder, arguments);
+        tuning.accept(builder);
         return builder.build();
     }
 

@@ -2,10 +2,9 @@ package dev.tailrace.cli.demo;
 
 import dev.tailrace.Pipeline;
 import dev.tailrace.PipelineBuilder;
-import dev.tailrace.PipelineListener;
-import dev.tailrace.TableId;
 import dev.tailrace.TailraceException;
 import dev.tailrace.cli.console.Console;
+import dev.tailrace.cli.console.Progress;
 import dev.tailrace.cli.database.Targets;
 import dev.tailrace.cli.run.PipelineRun;
 import dev.tailrace.merge.MergeSink;
@@ -75,14 +74,8 @@ public final class Demo {
                 .source(PostgresSource.builder(source.url())
                         .tables("public.orders")
                         .build())
-                .sink(MergeSink.into(target))
-                .listener(new PipelineListener() {
-                    @Override
-                    public void onSnapshotDone(TableId table, long rows) {
-                        console.say("Read " + table + ": " + rows + " rows.");
-                    }
-                });
-        PipelineRun.run(pipeline, console, true);
+                .sink(MergeSink.into(target));
+        PipelineRun.run(pipeline, console, new Progress(console, false, System::nanoTime), PipelineRun.Goal.CATCH_UP);
     }
 
     private void compare(DataSource source, DataSource target) throws SQLException {

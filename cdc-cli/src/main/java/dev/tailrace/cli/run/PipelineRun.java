@@ -5,45 +5,69 @@ import dev.tailrace.PipelineBuilder;
 import dev.tailrace.PipelineListener;
 import dev.tailrace.TailraceException;
 import dev.tailrace.cli.console.Console;
+import dev.tailrace.cli.console.Progress;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 
-/** Runs a pipeline in the foreground until it fails, is told to stop, or, if asked, has caught up. */
+/** Runs a pipeline in the foreground until it fails, is told to stop, or has reached its goal. */
 public final class PipelineRun implements PipelineListener {
+    private static final long TICK_MILLIS = 200;
+
+    /** When the run is over. */
+    public enum Goal {
+        FOLLOW,
+        CATCH_UP,
+        /** When the pipeline closes by itself, which it does only after it has cleaned up the source. */
+        SNAPSHOT
+    }
+
     private final Console console;
-    private final boolean untilCaughtUp;
+    private final Progress progress;
+    private final Goal goal;
     private final CompletableFuture<Optional<TailraceException>> end = new CompletableFuture<>();
     private boolean hasConnected;
     private boolean standsBy;
 
-    private PipelineRun(Console console, boolean untilCaughtUp) {
+    private PipelineRun(Console console, Progress progress, Goal goal) {
         this.console = console;
-        this.untilCaughtUp = untilCaughtUp;
+        this.progress = progress;
+        this.goal = goal;
     }
 
-    /** Returns on success. An interrupt is one, unless the run was to catch up. */
-    public static void run(PipelineBuilder builder, Console console, boolean untilCaughtUp) {
-        PipelineRun run = new PipelineRun(console, untilCaughtUp);
+    /** Returns on success. An interrupt is one only for a run that follows the log. */
+    public static void run(PipelineBuilder builder, Console console, Progress progress, Goal goal) {
+        PipelineRun run = new PipelineRun(console, progress, goal);
         try {
             Optional<TailraceException> failure = run.awaitEnd(builder);
             if (failure.isPresent()) {
                 throw failure.get();
+            } else if (goal == Goal.SNAPSHOT) {
+                console.say("The snapshot is complete.");
             }
         } catch (InterruptedException stopped) {
-            if (untilCaughtUp) {
-                throw new TailraceException("Stopped before catching up. The next run goes on from here.", stopped);
+            if (goal != Goal.FOLLOW) {
+                String unmet = goal == Goal.CATCH_UP ? "catching up" : "the snapshot was complete";
+                throw new TailraceException("Stopped before " + unmet + ". The next run goes on from here.", stopped);
             }
             console.say("Stopped. The next run goes on from here.");
-        } finally {
-            console.clearStatus();
         }
     }
 
     private Optional<TailraceException> awaitEnd(PipelineBuilder builder) throws InterruptedException {
-        try (Pipeline unused = builder.listener(this).start()) {
-            return end.get();
+        try (Pipeline pipeline = builder.listener(progress).listener(this).start()) {
+            while (pipeline.state() != Pipeline.State.CLOSED) {
+                try {
+                    return end.get(TICK_MILLIS, TimeUnit.MILLISECONDS);
+                } catch (TimeoutException stillRunning) {
+                    progress.show(pipeline.state() == Pipeline.State.RUNNING ? pipeline.snapshotProgress() : List.of());
+                }
+            }
+            return end.getNow(Optional.empty());
         } catch (TailraceException e) {
             if (e.getCause() instanceof InterruptedException stopped && Thread.interrupted()) {
                 throw stopped;
@@ -51,6 +75,8 @@ public final class PipelineRun implements PipelineListener {
             throw e;
         } catch (ExecutionException e) {
             throw new AssertionError("The future holds failures as values.", e);
+        } finally {
+            progress.show(List.of());
         }
     }
 
@@ -73,8 +99,10 @@ public final class PipelineRun implements PipelineListener {
 
     @Override
     public void onCaughtUp() {
-        console.say(untilCaughtUp ? "Caught up." : "Caught up, and following the log.");
-        if (untilCaughtUp) {
+        if (goal == Goal.FOLLOW) {
+            console.say("Caught up, and following the log.");
+        } else if (goal == Goal.CATCH_UP) {
+            console.say("Caught up.");
             end.complete(Optional.empty());
         }
     }

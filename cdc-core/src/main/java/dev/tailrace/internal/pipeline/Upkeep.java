@@ -4,11 +4,15 @@ import dev.tailrace.CheckpointStore;
 import dev.tailrace.Finding;
 import dev.tailrace.PipelineAdmin;
 import dev.tailrace.PreflightException;
+import dev.tailrace.RetryableException;
 import dev.tailrace.Sink;
 import dev.tailrace.TableId;
 import dev.tailrace.TableSchema;
 import dev.tailrace.TailraceException;
+import dev.tailrace.internal.checkpoint.Mailbox;
 import dev.tailrace.internal.checkpoint.PipelineState;
+import dev.tailrace.internal.checkpoint.ReachableStore;
+import dev.tailrace.internal.checkpoint.Request;
 import dev.tailrace.internal.jdbc.Failures;
 import dev.tailrace.internal.source.Inspection;
 import dev.tailrace.internal.source.SourceSession;
@@ -16,9 +20,10 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Check, resnapshot and drop. */
+/** What can be done to a pipeline from outside it: check, ask and drop. */
 public final class Upkeep implements PipelineAdmin {
     private final Settings settings;
     private final @Nullable Sink sink;
@@ -44,8 +49,11 @@ public final class Upkeep implements PipelineAdmin {
     }
 
     private Inspection inspect() {
-        CheckpointStore store = Objects.requireNonNullElseGet(settings.store(), CheckpointStore::inMemory);
-        try (SourceSession session = settings.connector().connect(known(store))) {
+        return inspect(known(Objects.requireNonNullElseGet(settings.store(), CheckpointStore::inMemory)));
+    }
+
+    private Inspection inspect(PipelineState state) {
+        try (SourceSession session = settings.connector().connect(state)) {
             return session.inspect();
         } catch (SQLException e) {
             throw Failures.ofSource(e);
@@ -53,25 +61,117 @@ public final class Upkeep implements PipelineAdmin {
     }
 
     @Override
+    public boolean isRunning() {
+        if (requireStore() instanceof ReachableStore store) {
+            return store.isLeased(settings.name());
+        }
+        throw new UnsupportedOperationException("A CheckpointStore of your own does not tell who has its lease.");
+    }
+
+    @Override
     public List<TableId> resnapshot() {
+        CheckpointStore store = requireStore();
+        List<TableId> tables = tablesToReadAgain(store);
+        ask(Request.of(Request.Kind.RESNAPSHOT, tables), state -> state.withRequested(tables));
+        return tables;
+    }
+
+    /** A running pipeline has passed its preflight, may itself use up what that counts, and takes on no table here. */
+    private List<TableId> tablesToReadAgain(CheckpointStore store) {
+        PipelineState state = stored(store);
+        Inspection inspection = inspect(state);
+        List<TableId> tables = inspection.tableIds();
+        if (inspection.findings().isEmpty() && state.tables().containsAll(tables)) {
+            return tables;
+        }
+        boolean running = store instanceof ReachableStore reachable && reachable.isLeased(settings.name());
+        if (!inspection.findings().isEmpty()
+                && (!running || !inspection.unmatchedAmong(tables).isEmpty())) {
+            throw new PreflightException(inspection.findings());
+        } else if (!running || state.tables().isEmpty()) {
+            return tables;
+        }
+        List<TableId> captured =
+                tables.stream().filter(state.tables()::contains).toList();
+        if (captured.isEmpty()) {
+            throw new TailraceException("Pipeline " + settings.name() + " is running, and does not capture "
+                    + Startup.names(tables) + ".\nFix: check the pipeline's name. To add a table, start it again with"
+                    + " that --table too (addTables in the API).");
+        }
+        return captured;
+    }
+
+    @Override
+    public void pauseSnapshots() {
+        ask(Request.of(Request.Kind.PAUSE_SNAPSHOTS, List.of()), state -> withPause(state, true));
+    }
+
+    @Override
+    public void resumeSnapshots() {
+        ask(Request.of(Request.Kind.RESUME_SNAPSHOTS, List.of()), state -> withPause(state, false));
+    }
+
+    private static PipelineState withPause(PipelineState state, boolean paused) {
+        if (state.keptBySink()) {
+            throw new TailraceException("The sink of pipeline " + state.pipelineName() + " keeps the checkpoint that"
+                    + " counts.\nFix: call pauseSnapshots() or resumeSnapshots() on the running Pipeline.");
+        }
+        return state.withSnapshots(state.snapshots().withPaused(paused));
+    }
+
+    /** Posts where it can, since taking the lease would turn away a pipeline that starts just then. */
+    private void ask(Request request, UnaryOperator<PipelineState> effect) {
+        CheckpointStore store = requireStore();
+        if (!(store instanceof ReachableStore reachable)
+                || (request.kind() == Request.Kind.RESNAPSHOT && !isRunning())) {
+            write(store, effect);
+            return;
+        }
+        try {
+            reachable.post(settings.name(), request);
+        } catch (RetryableException storeIsDown) {
+            throw storeIsDown;
+        } catch (TailraceException refused) {
+            // A user who may not make the table of requests can still write a stopped pipeline's checkpoint.
+            if (request.kind() != Request.Kind.RESNAPSHOT || reachable.isLeased(settings.name())) {
+                throw refused;
+            }
+            write(store, effect);
+        }
+    }
+
+    private void write(CheckpointStore store, UnaryOperator<PipelineState> effect) {
+        try (CheckpointStore.Lease lease = acquireStopped(store)) {
+            lease.save(effect.apply(stored(store)));
+        }
+    }
+
+    private CheckpointStore.Lease acquireStopped(CheckpointStore store) {
+        try {
+            return store.acquire(settings.name());
+        } catch (RetryableException storeIsDown) {
+            throw storeIsDown;
+        } catch (TailraceException held) {
+            throw store instanceof Mailbox
+                    ? held
+                    : new TailraceException(
+                            held.getMessage()
+                                    + "\nA CheckpointStore of your own takes no requests for a running pipeline."
+                                    + "\nFix: stop the pipeline first, or call the same method on its Pipeline.",
+                            held);
+        }
+    }
+
+    private CheckpointStore requireStore() {
         CheckpointStore store = settings.store();
         if (store == null) {
             throw new IllegalStateException("The request is kept in the checkpoint store. Call checkpoints(...).");
         }
-        try (CheckpointStore.Lease lease = store.acquire(settings.name())) {
-            PipelineState state =
-                    Startup.stored(store, settings.name()).orElseGet(() -> PipelineState.unborn(settings.name()));
-            try (SourceSession session = settings.connector().connect(state)) {
-                Inspection inspection = session.inspect();
-                if (!inspection.findings().isEmpty()) {
-                    throw new PreflightException(inspection.findings());
-                }
-                lease.save(state.withRequested(inspection.tableIds()));
-                return inspection.tableIds();
-            }
-        } catch (SQLException e) {
-            throw Failures.ofSource(e);
-        }
+        return store;
+    }
+
+    private PipelineState stored(CheckpointStore store) {
+        return Startup.stored(store, settings.name()).orElseGet(() -> PipelineState.unborn(settings.name()));
     }
 
     @Override
