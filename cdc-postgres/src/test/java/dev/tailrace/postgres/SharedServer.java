@@ -51,6 +51,10 @@ final class SharedServer implements BeforeEachCallback, AfterEachCallback {
                 database, PostgresSource.builder(database.url()).tables(tables).build());
     }
 
+    PostgresSource.Builder source(String... tables) {
+        return PostgresSource.builder(database.url()).tables(tables);
+    }
+
     /** Makes a role, whose name is unique on the server. */
     String role(String attributes) {
         String role = "r" + UUID.randomUUID().toString().substring(0, 8);

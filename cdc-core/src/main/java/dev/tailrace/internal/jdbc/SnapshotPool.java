@@ -6,9 +6,10 @@ import dev.tailrace.RetryableException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 public final class SnapshotPool {
     private static final long WAIT_SLICE_MILLIS = 250;
     private static final long IDLE_MILLIS = 30_000;
+
+    /** Long enough for a login that is under way to time out. */
+    private static final long THREAD_END_MILLIS = 25_000;
 
     /** Opens a connection with the source's settings, in autocommit mode. */
     @FunctionalInterface
@@ -29,11 +33,14 @@ public final class SnapshotPool {
         T with(Connection connection) throws SQLException;
     }
 
+    private record Refusal(long atNanos, Exception cause) {}
+
     private final String name;
     private final int size;
     private final Opener opener;
     private final Consumer<Connection> cutter;
     private @Nullable Running running;
+    private boolean closed;
 
     /** {@code cutter} ends a connection of the opener's at once, with any statement that it has on the server. */
     public SnapshotPool(String pipeline, int size, Opener opener, Consumer<Connection> cutter) {
@@ -60,8 +67,22 @@ public final class SnapshotPool {
         }
     }
 
+    /** As {@link #release}, but every later use fails. */
+    public void close() {
+        synchronized (this) {
+            closed = true;
+        }
+        release();
+    }
+
+    private static RetryableException released() {
+        return new RetryableException("The snapshot's connections were released.");
+    }
+
     private synchronized Running started() {
-        if (running == null) {
+        if (closed) {
+            throw released();
+        } else if (running == null) {
             running = new Running();
         }
         return running;
@@ -69,8 +90,10 @@ public final class SnapshotPool {
 
     private final class Running extends PlainDataSource {
         private final Set<Connection> inUse = ConcurrentHashMap.newKeySet();
-        private final AtomicReference<@Nullable Exception> refusal = new AtomicReference<>();
+        private final List<Thread> threads = new CopyOnWriteArrayList<>();
         private final HikariDataSource pool;
+        private volatile @Nullable Refusal refusal;
+        private volatile boolean ended;
 
         Running() {
             HikariConfig config = new HikariConfig();
@@ -81,15 +104,35 @@ public final class SnapshotPool {
             config.setIdleTimeout(IDLE_MILLIS);
             config.setInitializationFailTimeout(-1);
             config.setConnectionTimeout(WAIT_SLICE_MILLIS);
+            config.setThreadFactory(this::newThread);
             pool = new HikariDataSource(config);
+        }
+
+        private Thread newThread(Runnable task) {
+            threads.removeIf(thread -> thread.getState() == Thread.State.TERMINATED);
+            Thread thread = new Thread(task, name);
+            thread.setDaemon(true);
+            threads.add(thread);
+            return thread;
+        }
+
+        /** The pool waits this many seconds at its end for a connect that is under way. */
+        @Override
+        public int getLoginTimeout() {
+            return 1;
         }
 
         @Override
         public Connection getConnection() throws SQLException {
             try {
-                return opener.open();
+                Connection connection = opener.open();
+                if (ended) {
+                    connection.close();
+                    throw released();
+                }
+                return connection;
             } catch (SQLException | RuntimeException e) {
-                refusal.set(e);
+                refusal = new Refusal(System.nanoTime(), e);
                 throw new SQLException("Cannot connect."); // the pool logs this one
             }
         }
@@ -99,8 +142,8 @@ public final class SnapshotPool {
             Connection own = pooled.unwrap(Connection.class);
             inUse.add(own);
             try {
-                if (pool.isClosed()) {
-                    throw new RetryableException("The snapshot's connections were released.");
+                if (ended) {
+                    throw released();
                 }
                 T result = work.with(own);
                 inUse.remove(own);
@@ -116,21 +159,39 @@ public final class SnapshotPool {
 
         /** The pool would hide why it cannot connect until its timeout, so it is asked in slices. */
         private Connection borrow() throws SQLException {
+            Refusal stale = refusal;
             while (true) {
                 try {
                     return pool.getConnection();
-                } catch (SQLTransientConnectionException notYet) {
-                    Exception cause = refusal.getAndSet(null);
-                    if (cause != null) {
-                        throw Failures.ofSource(cause);
+                } catch (SQLException e) {
+                    Refusal latest = refusal;
+                    if (ended || Thread.currentThread().isInterrupted()) {
+                        throw released();
+                    } else if (latest != null && !latest.equals(stale)) {
+                        throw Failures.ofSource(latest.cause());
+                    } else if (!(e instanceof SQLTransientConnectionException)) {
+                        throw e;
                     }
                 }
             }
         }
 
         void end() {
+            ended = true;
+            boolean interrupted = Thread.interrupted(); // or the pool would give up half way
             inUse.forEach(cutter);
             pool.close();
+            for (Thread thread : threads) {
+                thread.interrupt(); // it may be pausing between two tries to connect
+                try {
+                    thread.join(THREAD_END_MILLIS);
+                } catch (InterruptedException e) {
+                    interrupted = true;
+                }
+            }
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
         }
     }
 }

@@ -97,6 +97,12 @@ public final class TableSelection {
         return List.copyOf(chosen);
     }
 
+    /** Whether a table can be selected without being named. */
+    public boolean hasPattern() {
+        return tables.stream()
+                .anyMatch(pattern -> pattern.exactTable(defaultSchema).isEmpty());
+    }
+
     /** Whether the table would be selected if it existed. */
     public boolean selects(TableId table) {
         return tables.stream().anyMatch(pattern -> matches(pattern, table, false)) && !isExcluded(table);

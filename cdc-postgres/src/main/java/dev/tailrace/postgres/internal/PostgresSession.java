@@ -8,9 +8,9 @@ import dev.tailrace.PreflightException;
 import dev.tailrace.ResumePoint;
 import dev.tailrace.RetryableException;
 import dev.tailrace.TableId;
+import dev.tailrace.internal.change.ArrayRow;
 import dev.tailrace.internal.checkpoint.PipelineState;
 import dev.tailrace.internal.checkpoint.TableState;
-import dev.tailrace.internal.jdbc.Sql;
 import dev.tailrace.internal.selection.TableSelection;
 import dev.tailrace.internal.source.Inspection;
 import dev.tailrace.internal.source.LogLostException;
@@ -23,7 +23,6 @@ import dev.tailrace.postgres.internal.catalog.CatalogWatch;
 import dev.tailrace.postgres.internal.catalog.PgTable;
 import dev.tailrace.postgres.internal.catalog.TableNotes;
 import dev.tailrace.postgres.internal.connection.Connections;
-import dev.tailrace.postgres.internal.connection.PgText;
 import dev.tailrace.postgres.internal.connection.Server;
 import dev.tailrace.postgres.internal.pgoutput.GeneratedValues;
 import dev.tailrace.postgres.internal.pgoutput.PostgresLogReader;
@@ -33,6 +32,8 @@ import dev.tailrace.postgres.internal.preflight.ServerChecks;
 import dev.tailrace.postgres.internal.preflight.TableChecks;
 import dev.tailrace.postgres.internal.replication.Eviction;
 import dev.tailrace.postgres.internal.replication.ExportedView;
+import dev.tailrace.postgres.internal.replication.GivenStart;
+import dev.tailrace.postgres.internal.replication.Head;
 import dev.tailrace.postgres.internal.replication.History;
 import dev.tailrace.postgres.internal.replication.OwnNames;
 import dev.tailrace.postgres.internal.replication.Publication;
@@ -40,7 +41,11 @@ import dev.tailrace.postgres.internal.replication.Removal;
 import dev.tailrace.postgres.internal.replication.ReplicationLink;
 import dev.tailrace.postgres.internal.replication.ResumePoints;
 import dev.tailrace.postgres.internal.replication.Slot;
+import dev.tailrace.postgres.internal.snapshot.ChunkReaders;
+import dev.tailrace.postgres.internal.snapshot.KeyText;
+import dev.tailrace.postgres.internal.snapshot.OpenWriters;
 import dev.tailrace.postgres.internal.snapshot.PostgresSnapshot;
+import dev.tailrace.postgres.internal.snapshot.Replica;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -67,6 +72,10 @@ final class PostgresSession implements SourceSession {
     private final TableSelection selection;
     private final Catalog catalog;
     private final Slot slot;
+    private final Head head;
+
+    private final @Nullable Replica replica;
+    private final ChunkReaders chunkReaders;
 
     private Publication publication;
     private List<PgTable> selected = List.of();
@@ -95,6 +104,13 @@ final class PostgresSession implements SourceSession {
                 server,
                 config.isEphemeral() ? OwnNames.temporary() : Objects.requireNonNullElse(config.slot(), ownName),
                 config.slot() == null);
+        this.head = new Head(control);
+
+        this.replica = config.options()
+                .ofReplica()
+                .map(options -> new Replica(options, state.pipelineName(), connections, server))
+                .orElse(null);
+        this.chunkReaders = new ChunkReaders(state.pipelineName(), control, connections, replica);
         this.publication = publicationNamed(ownName);
     }
 
@@ -128,6 +144,9 @@ final class PostgresSession implements SourceSession {
                 published.map(Publication.Definition::generatedColumns).orElse(server.majorVersion() >= 18);
         findings.addAll(new TableChecks(server, selection, storedArePublished).beforeStart(selected));
         catalog.checkExclusions(selected, findings);
+        if (replica != null && snapshotDue && !config.isEphemeral() && findings.isEmpty()) { // the log needs no replica
+            replica.check().ifPresent(findings::add);
+        }
         return new Inspection(
                 selection,
                 selected.stream()
@@ -190,6 +209,20 @@ final class PostgresSession implements SourceSession {
     }
 
     @Override
+    public ResumePoint startAt(int newEpoch, String position) throws SQLException {
+        Position from = GivenStart.parse(newEpoch, position);
+        GivenStart.requireHeld(from.coordinate(0), slot, head);
+        epoch = from.epoch();
+        publicationOid = publication.publish(selected);
+        Connection replication = connections.replication();
+        try {
+            return point(from, new History(replication, server.standby()));
+        } finally {
+            connections.finish(replication);
+        }
+    }
+
+    @Override
     public ResumePoint resume(ResumePoint saved) throws SQLException {
         slot.checkHolds(saved.position().coordinate(0));
         Connection replication = connections.replication();
@@ -218,7 +251,7 @@ final class PostgresSession implements SourceSession {
 
     private boolean hasLostTable() {
         Set<TableId> present = selected.stream().map(PgTable::id).collect(Collectors.toSet());
-        return state.tables().stream().anyMatch(id -> selection.selects(id) && !present.contains(id));
+        return state.tables().stream().anyMatch(id -> !present.contains(id) && selection.selects(id));
     }
 
     private ResumePoint point(Position position, History history) {
@@ -229,19 +262,12 @@ final class PostgresSession implements SourceSession {
 
     @Override
     public Position head() throws SQLException {
-        // Only flushed log is decoded, and an asynchronous commit may not be. Committing a message flushes all before
-        // it.
-        boolean mayEmit = !server.standby() && Sql.one(control, """
-                SELECT bool_and(has_function_privilege(oid, 'EXECUTE')) FROM pg_proc WHERE proname = 'pg_logical_emit_message'
-                """, row -> row.getBoolean(1));
-        String lsn = server.standby()
-                ? "pg_last_wal_replay_lsn()"
-                : mayEmit ? "pg_logical_emit_message(true, 'tailrace', '')" : "pg_current_wal_flush_lsn()";
-        return Position.of(epoch, PgText.lsn(Sql.one(control, "SELECT " + lsn, row -> row.getString(1))));
+        return Position.of(epoch, head.lsn());
     }
 
     @Override
     public List<TableDrift> watch(Map<TableId, TableState> tables) throws SQLException {
+        chunkReaders.watch(tables);
         if (tables.isEmpty()) {
             return List.of();
         }
@@ -267,15 +293,53 @@ final class PostgresSession implements SourceSession {
     }
 
     @Override
+    public List<TableId> newTables() throws SQLException {
+        if (!selection.hasPattern()) {
+            return List.of();
+        }
+        Set<TableId> known = selected.stream().map(PgTable::id).collect(Collectors.toSet());
+        return catalog.resolveSelection(new ArrayList<>()).stream()
+                .filter(id -> !known.contains(id))
+                .toList();
+    }
+
+    @Override
+    public Obstacle snapshotObstacle() throws SQLException {
+        return firstView != null ? () -> true : new OpenWriters(control);
+    }
+
+    @Override
     public Snapshot openSnapshot(List<TableId> tables) throws SQLException {
         ExportedView view = firstView != null ? firstView : slot.exportView();
         firstView = null;
+        chunkReaders.begin(tables, view.connection(), server.standby());
         return new PostgresSnapshot(
-                view, Position.of(epoch, view.lsn()), tables, connections, catalog, publication.read());
+                view,
+                Position.of(epoch, view.lsn()),
+                tables,
+                connections,
+                catalog,
+                publication.read(),
+                chunkReaders,
+                config.options().rowLimit());
+    }
+
+    @Override
+    public String keyOf(ArrayRow row) {
+        return KeyText.of(row);
+    }
+
+    @Override
+    public void releaseChunkReaders() {
+        chunkReaders.release();
     }
 
     @Override
     public LogReader openLog(ResumePoint from, Map<TableId, TableState> tables) throws SQLException, IOException {
+        if (firstView != null) { // no snapshot wanted it, and it would hold back every vacuum
+            connections.finish(firstView.connection());
+            firstView = null;
+        }
         Connection replication = slotHolder;
         slotHolder = null;
         if (replication == null) {
@@ -297,13 +361,13 @@ final class PostgresSession implements SourceSession {
                 connections,
                 server.standby() && !config.isEphemeral(),
                 read -> config.lastRead().put(state.pipelineId(), read));
-        return new PostgresLogReader(
+        return chunkReaders.tap(new PostgresLogReader(
                 link,
                 new RelationBinder(catalog, selected, tables),
                 new GeneratedValues(control),
                 from.position(),
                 points,
-                slot);
+                slot));
     }
 
     @Override
@@ -314,10 +378,12 @@ final class PostgresSession implements SourceSession {
     @Override
     public void abort() {
         connections.abort();
+        chunkReaders.close();
     }
 
     @Override
     public void close() {
+        chunkReaders.close();
         connections.close();
     }
 }

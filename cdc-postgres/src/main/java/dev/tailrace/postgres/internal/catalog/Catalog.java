@@ -203,6 +203,10 @@ public final class Catalog {
         return List.of((String[]) row.getArray(column).getArray());
     }
 
+    public String stamp(TableId table) throws SQLException {
+        return CatalogStamp.of(connection, table);
+    }
+
     public PgType type(long oid, int modifier) throws SQLException {
         return types.resolve(oid, modifier);
     }

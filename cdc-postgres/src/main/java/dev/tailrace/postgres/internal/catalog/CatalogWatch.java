@@ -7,6 +7,7 @@ import dev.tailrace.TailraceException;
 import dev.tailrace.internal.checkpoint.TableState;
 import dev.tailrace.internal.jdbc.Sql;
 import dev.tailrace.internal.source.Advice;
+import dev.tailrace.internal.source.SourceTable;
 import dev.tailrace.internal.source.TableDrift;
 import dev.tailrace.postgres.internal.replication.Publication;
 import java.sql.Connection;
@@ -48,6 +49,15 @@ public final class CatalogWatch {
             }
         }
         return drifts;
+    }
+
+    /** Whether rows that were read when the table was as {@code known} may differ from it by more than the log shows. */
+    public boolean isStale(SourceTable known, PgTable table) throws SQLException {
+        return staleness(
+                        new TableState(known.schema(), TableState.Snapshotted.DONE, known.notes()),
+                        table,
+                        TableNotes.describe(table, Optional.of(publication)).notes())
+                .isPresent();
     }
 
     private Optional<String> staleness(TableState known, PgTable table, Map<String, String> now) throws SQLException {

@@ -1,9 +1,12 @@
 package dev.tailrace.postgres.internal.catalog;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import dev.tailrace.TableId;
 import dev.tailrace.TableSchema;
+import dev.tailrace.internal.selection.SqlNames;
+import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 
@@ -43,6 +46,16 @@ public record PgTable(
     /** With excluded columns too, unlike the schema's. */
     public List<String> key() {
         return keyOf(root);
+    }
+
+    /** As the text of an SQL array. */
+    static String oids(Collection<PgTable> tables) {
+        return tables.stream().map(table -> Long.toString(table.oid())).collect(joining(",", "{", "}"));
+    }
+
+    /** What a query names to get this table's rows, and not those of its inheritance children. */
+    public String inQuery() {
+        return (isPartitioned() ? "" : "ONLY ") + SqlNames.quote(id());
     }
 
     public long oid() {

@@ -10,6 +10,7 @@ import dev.tailrace.internal.jdbc.Sql;
 import dev.tailrace.internal.source.SourceOptions;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -41,10 +42,10 @@ public final class Connections implements AutoCloseable {
     private String serverType = "preferPrimary";
     private boolean overridesServerType;
     /** Of the URL's hosts, the one that the first connection reached. All later ones must lead to the same server. */
-    private @Nullable String chosenAddress;
+    private volatile @Nullable String chosenAddress;
 
-    private @Nullable String serverStart;
-    private @Nullable Long mark;
+    private volatile @Nullable String serverStart;
+    private volatile @Nullable Long mark;
 
     public Connections(SourceOptions options, String pipeline) {
         this.options = options;
@@ -65,6 +66,12 @@ public final class Connections implements AutoCloseable {
         primary.serverType = "primary";
         primary.overridesServerType = true;
         return primary;
+    }
+
+    /** Of several hosts, takes a standby unless the URL says otherwise. Call it before the first connect. */
+    public Connections preferringStandby() {
+        serverType = "preferSecondary";
+        return this;
     }
 
     public boolean hasSeveralHosts() {
@@ -167,6 +174,11 @@ public final class Connections implements AutoCloseable {
         } catch (SQLException e) {
             throw cannotConnect(url, e);
         }
+        for (Connection other : List.copyOf(open)) {
+            if (other.isClosed()) { // by the snapshot's pool
+                open.remove(other);
+            }
+        }
         open.add(connection);
         if (aborted) {
             release(connection);
@@ -200,12 +212,14 @@ public final class Connections implements AutoCloseable {
     }
 
     /** Also cancels a statement, since a server process that waits for a lock does not notice a cut connection. */
+    public void cancel(Connection connection) {
+        Failures.closeQuietly(() -> connection.unwrap(PGConnection.class).cancelQuery());
+        release(connection);
+    }
+
     public void abort() {
         aborted = true;
-        for (Connection connection : open) {
-            Failures.closeQuietly(() -> connection.unwrap(PGConnection.class).cancelQuery());
-            release(connection);
-        }
+        open.forEach(this::cancel);
     }
 
     @Override

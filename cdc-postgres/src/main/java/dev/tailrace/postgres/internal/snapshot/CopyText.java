@@ -17,17 +17,23 @@ final class CopyText {
     /** The line ends in a newline. Its escapes are undone in place. */
     @Nullable
     Object[] parse(byte[] line) {
+        return parse(line, line.length);
+    }
+
+    /** Parses the line at the start of a buffer. */
+    @Nullable
+    Object[] parse(byte[] buffer, int length) {
         try {
-            return values(line);
+            return values(buffer, length - 1);
         } catch (IndexOutOfBoundsException | IllegalArgumentException | ArithmeticException | DateTimeException e) {
             throw new TailraceException(
                     "A row of a snapshot is damaged.\n" + e + "\nFix: start again, which reads the table anew.", e);
         }
     }
 
-    private @Nullable Object[] values(byte[] line) {
+    private @Nullable Object[] values(byte[] line, int last) {
         @Nullable Object[] values = new Object[parsers.length];
-        int last = line.length - 1;
+
         int at = 0;
         for (int column = 0; column < parsers.length; column++) {
             if (at > last) {

@@ -6,16 +6,18 @@ import static java.util.stream.Collectors.joining;
 import dev.tailrace.Position;
 import dev.tailrace.RetryableException;
 import dev.tailrace.TableId;
-import dev.tailrace.internal.change.ArrayRow;
 import dev.tailrace.internal.checkpoint.TableState;
 import dev.tailrace.internal.jdbc.Failures;
 import dev.tailrace.internal.jdbc.Sql;
 import dev.tailrace.internal.selection.SqlNames;
 import dev.tailrace.internal.source.Advice;
+import dev.tailrace.internal.source.ChunkedTable;
+import dev.tailrace.internal.source.RowLimit;
 import dev.tailrace.internal.source.Snapshot;
 import dev.tailrace.internal.source.SourceTable;
 import dev.tailrace.postgres.internal.catalog.Catalog;
-import dev.tailrace.postgres.internal.catalog.PgColumn;
+import dev.tailrace.postgres.internal.catalog.CatalogStamp;
+import dev.tailrace.postgres.internal.catalog.KeyIndex;
 import dev.tailrace.postgres.internal.catalog.PgTable;
 import dev.tailrace.postgres.internal.catalog.TableNotes;
 import dev.tailrace.postgres.internal.connection.Connections;
@@ -26,10 +28,11 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.postgresql.PGConnection;
-import org.postgresql.copy.CopyOut;
 
-/** Reads tables with COPY in an exported view. A table is locked, as by any SELECT, only while it is read. */
+/**
+ * An exported view, which gives the tables' shapes at one place in the log. A table that cannot be read in chunks is read
+ * in it with COPY, and is locked, as by any SELECT, only meanwhile.
+ */
 public final class PostgresSnapshot implements Snapshot {
     private final Connection view;
     private final Position position;
@@ -37,6 +40,10 @@ public final class PostgresSnapshot implements Snapshot {
     private final Catalog present;
     private final Optional<Publication.Definition> publication;
     private final Map<TableId, PgTable> tables;
+    private final Map<Long, String> stamps;
+    private final Map<Long, KeyIndex> indexes;
+    private final ChunkReaders readers;
+    private final RowLimit limit;
     private boolean copying;
 
     public PostgresSnapshot(
@@ -45,14 +52,20 @@ public final class PostgresSnapshot implements Snapshot {
             List<TableId> ids,
             Connections connections,
             Catalog present,
-            Optional<Publication.Definition> publication)
+            Optional<Publication.Definition> publication,
+            ChunkReaders readers,
+            RowLimit limit)
             throws SQLException {
         this.view = view.connection();
         this.position = position;
         this.connections = connections;
         this.present = present;
         this.publication = publication;
+        this.readers = readers;
+        this.limit = limit;
         this.tables = present.loadThrough(view.connection(), ids);
+        this.stamps = CatalogStamp.of(view.connection(), tables.values());
+        this.indexes = KeyIndex.of(view.connection(), tables.values());
     }
 
     @Override
@@ -79,33 +92,57 @@ public final class PostgresSnapshot implements Snapshot {
     }
 
     @Override
+    public Optional<ChunkedTable> chunked(TableId id, int readersAtOnce) {
+        SourceTable described = table(id);
+        PgTable table = requireNonNull(tables.get(id));
+        return Optional.ofNullable(indexes.get(table.oid()))
+                .map(index -> new PostgresChunks(
+                        table,
+                        index,
+                        new ShapeCheck(
+                                described,
+                                requireNonNull(stamps.get(table.oid())),
+                                index,
+                                present,
+                                publication.orElseThrow()),
+                        position,
+                        readers,
+                        readersAtOnce,
+                        limit));
+    }
+
+    @Override
     public void read(TableId id, Rows rows) {
         PgTable table = requireNonNull(tables.get(id));
-        String from = " FROM " + (table.isPartitioned() ? "" : "ONLY ") + SqlNames.quote(id);
-        List<PgColumn> columns = table.capturedColumns();
+        String from = " FROM " + table.inQuery();
         try {
             Sql.execute(view, "SAVEPOINT unlocked; SELECT" + from + " LIMIT 0");
-            // A table that was rewritten or truncated since the view began would read as empty.
-            PgTable locked = present.load(List.of(id)).get(id);
-            if (locked == null || !TableNotes.isStillReadable(table(id), TableNotes.describe(locked, publication))) {
-                throw new RetryableException(id + " was altered or truncated after its snapshot began.");
-            }
-            CopyText parser = new CopyText(
-                    columns.stream().map(column -> column.type().parser()).toList());
+            requireReadable(table);
             copying = true;
-            CopyOut copy = view.unwrap(PGConnection.class)
-                    .getCopyAPI()
-                    .copyOut("COPY (SELECT "
-                            + columns.stream()
-                                    .map(column -> SqlNames.quote(column.name()))
-                                    .collect(joining(", ")) + from + ") TO STDOUT");
-            for (byte[] line = copy.readFromCopy(); line != null; line = copy.readFromCopy()) {
-                rows.add(new ArrayRow(table.schema(), parser.parse(line)), line.length);
-            }
+            new CopyRows(view, table, table.schema(), limit)
+                    .copy(
+                            "SELECT "
+                                    + table.capturedColumns().stream()
+                                            .map(column -> SqlNames.quote(column.name()))
+                                            .collect(joining(", "))
+                                    + from,
+                            rows);
             copying = false;
             Sql.execute(view, "ROLLBACK TO unlocked; RELEASE unlocked");
         } catch (SQLException e) {
             throw Failures.sql("Cannot read " + id, e);
+        }
+    }
+
+    /** A table that was rewritten or truncated since the view began would read as empty. */
+    private void requireReadable(PgTable table) throws SQLException {
+        TableId id = table.id();
+        if (present.stamp(id).equals(stamps.get(table.oid()))) {
+            return;
+        }
+        PgTable locked = present.load(List.of(id)).get(id);
+        if (locked == null || !TableNotes.isStillReadable(table(id), TableNotes.describe(locked, publication))) {
+            throw new RetryableException(id + " was altered or truncated after its snapshot began.");
         }
     }
 
