@@ -7,6 +7,7 @@ import dev.tailrace.internal.selection.NameRules;
 import dev.tailrace.internal.source.Connector;
 import dev.tailrace.postgres.internal.PostgresConnector;
 import dev.tailrace.postgres.internal.connection.Connections;
+import dev.tailrace.postgres.internal.pgoutput.TransactionStreaming;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -41,6 +42,7 @@ public final class PostgresSource implements Source {
         private @Nullable String slot;
         private @Nullable String publication;
         private boolean ephemeral;
+        private boolean transactionStreaming = true;
 
         private Builder(String url) {
             super(url, new NameRules("\"", true));
@@ -76,6 +78,16 @@ public final class PostgresSource implements Source {
             return this;
         }
 
+        /**
+         * Whether the server sends a transaction that outgrows its {@code logical_decoding_work_mem} before the commit, to
+         * wait in the pipeline's spool and not on the server's disk. It is on by default. The sink gets the same changes
+         * either way, and only committed ones.
+         */
+        public Builder transactionStreaming(boolean on) {
+            this.transactionStreaming = on;
+            return this;
+        }
+
         public PostgresSource build() {
             if (slot != null && ephemeral) {
                 throw new IllegalArgumentException(
@@ -84,8 +96,13 @@ public final class PostgresSource implements Source {
                 throw new IllegalArgumentException("Slot " + slot + " needs a publication that is older than it."
                         + " Name that too, with publication(...) or --publication.");
             }
-            return new PostgresSource(
-                    new PostgresConnector(options(), slot, publication, ephemeral, new ConcurrentHashMap<>()));
+            return new PostgresSource(new PostgresConnector(
+                    options(),
+                    slot,
+                    publication,
+                    ephemeral,
+                    new TransactionStreaming(transactionStreaming),
+                    new ConcurrentHashMap<>()));
         }
 
         @Override

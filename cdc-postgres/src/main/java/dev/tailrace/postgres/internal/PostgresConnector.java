@@ -6,6 +6,7 @@ import dev.tailrace.internal.source.Connector;
 import dev.tailrace.internal.source.SourceOptions;
 import dev.tailrace.internal.source.SourceSession;
 import dev.tailrace.postgres.internal.connection.Connections;
+import dev.tailrace.postgres.internal.pgoutput.TransactionStreaming;
 import dev.tailrace.postgres.internal.replication.History;
 import java.sql.SQLException;
 import java.util.List;
@@ -24,6 +25,7 @@ public record PostgresConnector(
         @Nullable String slot,
         @Nullable String publication,
         boolean isEphemeral,
+        TransactionStreaming streaming,
         Map<String, History.Read> lastRead)
         implements Connector {
     @Override
@@ -33,7 +35,8 @@ public record PostgresConnector(
 
     @Override
     public Connector reselect(List<String> added, List<String> removed) {
-        return new PostgresConnector(options.reselect(added, removed), slot, publication, isEphemeral, lastRead);
+        return new PostgresConnector(
+                options.reselect(added, removed), slot, publication, isEphemeral, streaming, lastRead);
     }
 
     @Override

@@ -18,13 +18,15 @@ import dev.tailrace.internal.source.LogReader;
 import dev.tailrace.internal.source.Snapshot;
 import dev.tailrace.internal.source.SourceSession;
 import dev.tailrace.internal.source.TableDrift;
+import dev.tailrace.internal.spool.Spool;
+import dev.tailrace.internal.spool.SpoolSpace;
 import dev.tailrace.postgres.internal.catalog.Catalog;
 import dev.tailrace.postgres.internal.catalog.CatalogWatch;
 import dev.tailrace.postgres.internal.catalog.PgTable;
 import dev.tailrace.postgres.internal.catalog.TableNotes;
 import dev.tailrace.postgres.internal.connection.Connections;
 import dev.tailrace.postgres.internal.connection.Server;
-import dev.tailrace.postgres.internal.pgoutput.GeneratedValues;
+import dev.tailrace.postgres.internal.pgoutput.PgOutputDecoder;
 import dev.tailrace.postgres.internal.pgoutput.PostgresLogReader;
 import dev.tailrace.postgres.internal.pgoutput.RelationBinder;
 import dev.tailrace.postgres.internal.preflight.PublicationChecks;
@@ -72,6 +74,7 @@ final class PostgresSession implements SourceSession {
     private final TableSelection selection;
     private final Catalog catalog;
     private final Slot slot;
+    private final boolean streaming;
     private final Head head;
 
     private final @Nullable Replica replica;
@@ -79,6 +82,7 @@ final class PostgresSession implements SourceSession {
 
     private Publication publication;
     private List<PgTable> selected = List.of();
+    private Spool spool = new Spool(SpoolSpace.byDefault());
     private int epoch;
     private long publicationOid;
     /** The view that came with the start, for the first snapshot. */
@@ -88,6 +92,7 @@ final class PostgresSession implements SourceSession {
 
     PostgresSession(PostgresConnector config, PipelineState state, Connections connections) throws SQLException {
         this.config = config;
+        this.streaming = config.streaming().decide(state.pipelineId());
         this.state = state;
         this.connections = connections;
         this.control = connections.unpinned();
@@ -120,6 +125,11 @@ final class PostgresSession implements SourceSession {
                 server,
                 Objects.requireNonNullElse(config.publication(), ownName),
                 config.publication() == null);
+    }
+
+    @Override
+    public void useSpool(Spool given) {
+        spool = given;
     }
 
     @Override
@@ -351,7 +361,8 @@ final class PostgresSession implements SourceSession {
                 replication,
                 slot.name(),
                 publication.name(),
-                from.position().coordinate(0));
+                from.position().coordinate(0),
+                streaming);
         if (!config.isEphemeral()) {
             // The server silently starts at the slot's position if that is ahead. Only now can nobody else move it.
             slot.checkStillHolds(from.position().coordinate(0), link);
@@ -363,11 +374,15 @@ final class PostgresSession implements SourceSession {
                 read -> config.lastRead().put(state.pipelineId(), read));
         return chunkReaders.tap(new PostgresLogReader(
                 link,
-                new RelationBinder(catalog, selected, tables),
-                new GeneratedValues(control),
-                from.position(),
+                new PgOutputDecoder(
+                        new RelationBinder(catalog, selected, tables),
+                        control,
+                        config.options().rowLimit(),
+                        spool,
+                        from.position()),
                 points,
-                slot));
+                slot,
+                () -> config.streaming().failed(state.pipelineId())));
     }
 
     @Override

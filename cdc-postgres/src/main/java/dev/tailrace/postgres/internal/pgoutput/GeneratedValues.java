@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * Has the server work out generated columns that the log leaves out. Their expressions are immutable, so the result is
  * the value that the row had. Changes wait here, in order, so that many share a round trip.
  */
-public final class GeneratedValues {
+final class GeneratedValues {
     private static final int MOST_WAITING = 500;
     private static final int MOST_BYTES = 1 << 20;
 
@@ -55,7 +55,7 @@ public final class GeneratedValues {
     private final Deque<Runnable> waiting = new ArrayDeque<>();
     private long waitingBytes;
 
-    public GeneratedValues(Connection control) {
+    GeneratedValues(Connection control) {
         this.control = control;
     }
 

@@ -1,6 +1,5 @@
 package dev.tailrace.postgres.internal.pgoutput;
 
-import dev.tailrace.Position;
 import dev.tailrace.ResumePoint;
 import dev.tailrace.RetryableException;
 import dev.tailrace.internal.jdbc.Failures;
@@ -27,6 +26,8 @@ public final class PostgresLogReader implements LogReader {
     private final int epoch;
     private final ResumePoints points;
     private final Slot slot;
+    private final Runnable onStreamingFailure;
+    private final Message.Pieces pieces = this::nextPiece;
 
     private long durable;
     private long confirmed;
@@ -36,21 +37,36 @@ public final class PostgresLogReader implements LogReader {
 
     public PostgresLogReader(
             ReplicationLink link,
-            RelationBinder binder,
-            GeneratedValues generated,
-            Position from,
+            PgOutputDecoder decoder,
             ResumePoints points,
-            Slot slot) {
+            Slot slot,
+            Runnable onStreamingFailure) {
         this.link = link;
-        this.decoder = new PgOutputDecoder(binder, generated, from);
-        this.epoch = from.epoch();
+        this.decoder = decoder;
+        this.epoch = decoder.reached().epoch();
         this.points = points;
         this.slot = slot;
+        this.onStreamingFailure = onStreamingFailure;
     }
 
     @Override
     public boolean read(LogEvents events, int waitMillis) throws SQLException, IOException {
         statusesSinceRead = 0;
+        try {
+            return readOne(events, waitMillis);
+        } catch (TransactionStreaming.Failure e) {
+            onStreamingFailure.run();
+            throw new RetryableException(
+                    "Streaming a transaction failed, so the next connection has the server keep each until its commit.\n"
+                            + e.getMessage(),
+                    e);
+        }
+    }
+
+    private boolean readOne(LogEvents events, int waitMillis) throws SQLException, IOException {
+        if (decoder.replay(events)) {
+            return true;
+        }
         ByteBuffer message = receive(waitMillis);
         if (message == null) {
             silentMillis += waitMillis;
@@ -60,10 +76,22 @@ public final class PostgresLogReader implements LogReader {
             return false;
         }
         silentMillis = 0;
-        if (decoder.unwrap(message, events)) {
+        if (decoder.unwrap(new Message(message, link.unreadBytes(), pieces), events)) {
             sendStatus(false);
         }
         return true;
+    }
+
+    /** On a slow network, one long message can take longer than the server waits for a sign of life. */
+    private ByteBuffer nextPiece() throws IOException {
+        if (System.nanoTime() - statusNanos >= STATUS_NANOS) {
+            try {
+                sendStatus(false);
+            } catch (SQLException e) {
+                throw new IOException(e.getMessage(), e);
+            }
+        }
+        return link.nextPiece();
     }
 
     private @Nullable ByteBuffer receive(int waitMillis) throws IOException {
@@ -73,6 +101,8 @@ public final class PostgresLogReader implements LogReader {
             // The next connect looks at slot and publication, and says what is lost if anything is.
             if (Failures.isPassing(e) || "55000".equals(e.getSQLState())) {
                 throw new RetryableException("Reading slot " + slot.name() + " failed: " + e.getMessage(), e);
+            } else if (decoder.hasStreamed()) {
+                throw new TransactionStreaming.Failure(String.valueOf(e.getMessage()), e);
             }
             throw new LogLostException(
                     "The server cannot decode its log for slot " + slot.name() + ": " + e.getMessage(), e);
@@ -109,6 +139,7 @@ public final class PostgresLogReader implements LogReader {
     public void close() {
         Failures.closeQuietly(this::awaitLastConfirmation);
         link.close();
+        decoder.close();
         resumePoint(); // so that the last transaction counts as read
         points.close();
     }

@@ -50,10 +50,17 @@ public final class ReplicationLink implements AutoCloseable {
     private final CopyDual copy;
     private final PGStream stream;
     private final ByteBuffer reused = ByteBuffer.allocate(REUSED_BYTES);
+    private int unreadBytes;
     private int streak;
     private boolean warnedOfStandby;
 
-    public ReplicationLink(Connections connections, Connection connection, String slot, String publication, long lsn)
+    public ReplicationLink(
+            Connections connections,
+            Connection connection,
+            String slot,
+            String publication,
+            long lsn,
+            boolean streaming)
             throws SQLException, IOException {
         this.connections = connections;
         this.connection = connection;
@@ -65,7 +72,8 @@ public final class ReplicationLink implements AutoCloseable {
                 .getCopyAPI()
                 .copyDual("START_REPLICATION SLOT "
                         + SqlNames.quote(slot) + " LOGICAL " + PgText.lsn(lsn)
-                        + " (proto_version '1', publication_names "
+                        + (streaming ? " (proto_version '2', streaming 'on'" : " (proto_version '1'")
+                        + ", publication_names "
                         + PgText.literal(SqlNames.quote(publication)) + ")");
     }
 
@@ -80,9 +88,12 @@ public final class ReplicationLink implements AutoCloseable {
         }
     }
 
-    /** The next message, valid until the next call; null if none began within the time. */
+    /** The first piece of the next message, valid until the next call; null if none began within the time. */
     public @Nullable ByteBuffer next(int waitMillis) throws SQLException, IOException {
-        if (!await(waitMillis)) {
+        if (unreadBytes > 0) { // the reader gave up on that message
+            nextPiece();
+            return null;
+        } else if (!await(waitMillis)) {
             return null;
         }
         int type = stream.receiveChar();
@@ -92,11 +103,8 @@ public final class ReplicationLink implements AutoCloseable {
         }
         switch (type) {
             case 'd' -> {
-                if (length > REUSED_BYTES) {
-                    return ByteBuffer.wrap(receive(length));
-                }
-                stream.receive(reused.array(), 0, length);
-                return reused.clear().limit(length);
+                unreadBytes = length;
+                return nextPiece();
             }
             case 'E' -> throw new PSQLException(new ServerErrorMessage(new String(receive(length), UTF_8)), false);
             case 'N' -> {
@@ -113,6 +121,18 @@ public final class ReplicationLink implements AutoCloseable {
             default -> stream.skip(length);
         }
         return null;
+    }
+
+    /** How much of the current message lies beyond the pieces given so far. */
+    public int unreadBytes() {
+        return unreadBytes;
+    }
+
+    public ByteBuffer nextPiece() throws IOException {
+        int length = Math.min(unreadBytes, REUSED_BYTES);
+        stream.receive(reused.array(), 0, length);
+        unreadBytes -= length;
+        return reused.clear().limit(length);
     }
 
     private byte[] receive(int length) throws IOException {

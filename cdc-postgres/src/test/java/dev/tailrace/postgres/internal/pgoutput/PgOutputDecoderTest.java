@@ -1,5 +1,7 @@
 package dev.tailrace.postgres.internal.pgoutput;
 
+import static dev.tailrace.postgres.internal.pgoutput.Wire.UNCHANGED;
+import static dev.tailrace.postgres.internal.pgoutput.Wire.message;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -12,9 +14,9 @@ import dev.tailrace.TableId;
 import dev.tailrace.TableSchema;
 import dev.tailrace.TailraceException;
 import dev.tailrace.internal.source.LogEvents;
+import dev.tailrace.internal.source.RowLimit;
 import dev.tailrace.postgres.internal.types.ValueParser;
-import java.io.ByteArrayOutputStream;
-import java.io.DataOutputStream;
+import dev.tailrace.testkit.internal.fuzz.ReadingEvents;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
 import java.nio.ByteBuffer;
@@ -36,7 +38,6 @@ import org.junit.jupiter.api.Test;
 class PgOutputDecoderTest {
     private static final int CAPTURED = 0xF000_0001;
     private static final int OTHER = 7;
-    private static final String UNCHANGED = "\0";
     private static final ColumnType TEXT = ColumnType.of(ColumnType.Kind.TEXT, "text");
     private static final TableSchema SCHEMA = TableSchema.of(
             "postgresql", new TableId("s", "t"), List.of(Column.of("k", TEXT), Column.of("v", TEXT)), List.of("k"));
@@ -57,7 +58,9 @@ class PgOutputDecoderTest {
     }
 
     @Property(seed = "1", tries = 300)
-    void decodesEachValueStateAndCountsUncapturedChangesToo(@ForAll("updates") List<Update> updates) throws Exception {
+    void decodesEachValueStateAndCountsUncapturedChangesToo(
+            @ForAll("updates") List<Update> updates, @ForAll @IntRange(min = 1, max = 90) int pieceBytes)
+            throws Exception {
         List<List<Object>> expected = new ArrayList<>();
         for (int i = 0; i < updates.size(); i++) {
             Update update = updates.get(i);
@@ -68,7 +71,8 @@ class PgOutputDecoderTest {
                         Row.of(SCHEMA, update.key(), UNCHANGED.equals(update.value()) ? Row.ABSENT : update.value())));
             }
         }
-        assertThat(decode(transaction(updates))).isEqualTo(expected);
+        assertThat(decode(transaction(updates), pieceBytes, RowLimit.byDefault()))
+                .isEqualTo(expected);
     }
 
     @Property(seed = "2", tries = 500)
@@ -85,22 +89,74 @@ class PgOutputDecoderTest {
         if (cut) {
             messages.set(which % messages.size(), Arrays.copyOf(victim, where % victim.length));
         }
-        Throwable thrown = org.assertj.core.api.Assertions.catchThrowable(() -> decode(messages));
+        Throwable thrown =
+                org.assertj.core.api.Assertions.catchThrowable(() -> decode(messages, 1000, RowLimit.byDefault()));
         assertThat(thrown == null || thrown instanceof TailraceException)
                 .as("%s", thrown)
                 .isTrue();
     }
 
     @Test
+    void theLimitHoldsForEachImageAndCountsNoExcludedColumn() throws Exception {
+        List<byte[]> messages =
+                transaction(List.of(new Update(CAPTURED, "k", "1234"), new Update(OTHER, "k", "x".repeat(99))));
+        assertThat(decode(messages, 7, new RowLimit(5))).hasSize(1);
+        assertThatThrownBy(() -> decode(messages, 7, new RowLimit(4)))
+                .hasMessageContainingAll("s.t has 5 bytes", "Key: k=k\n");
+        assertThatThrownBy(() -> decode(messages, 7, new RowLimit(2)))
+                .hasMessageContainingAll("s.t has 3 bytes", "Key: k=old\n");
+    }
+
+    @Test
+    void aRefusalTakesAnUnchangedKeyFromTheOldRowAndShortensALongOne() throws Exception {
+        List<byte[]> unchanged = transaction(List.of(new Update(CAPTURED, UNCHANGED, "123456")));
+        assertThatThrownBy(() -> decode(unchanged, 7, new RowLimit(5))).hasMessageContaining("Key: k=old\n");
+        List<byte[]> lengthy = transaction(List.of(new Update(CAPTURED, "k".repeat(999), "v")));
+        assertThatThrownBy(() -> decode(lengthy, 7, new RowLimit(5)))
+                .hasMessageContaining("Key: k=" + "k".repeat(200) + "...\n");
+    }
+
+    @Test
+    void aRefusedValueIsNeverTakenIntoMemory() throws Exception {
+        int pieces = 10_000;
+        ByteBuffer piece = ByteBuffer.allocate(100_000);
+        byte[] start =
+                message('w', 0L, 0L, 0L, 'I', CAPTURED, 'N', (short) 3, "7", null, 't', pieces * piece.capacity());
+        Message huge = new Message(ByteBuffer.wrap(start), pieces * piece.capacity(), piece::clear);
+        PgOutputDecoder decoder = decoder(new RowLimit(16_000_000));
+        Wire.feed(transaction(List.of()).subList(0, 2), 99, decoder, new ReadingEvents());
+        var thread = (com.sun.management.ThreadMXBean) java.lang.management.ManagementFactory.getThreadMXBean();
+        long before = thread.getCurrentThreadAllocatedBytes();
+
+        assertThatThrownBy(() -> decoder.unwrap(huge, new ReadingEvents()))
+                .hasMessageContainingAll("1000000001 bytes", "k=7");
+
+        assertThat(thread.getCurrentThreadAllocatedBytes() - before).isLessThan(16_000_000);
+    }
+
+    @Test
     void aRowOfARelationNeverAnnouncedIsAStop() throws Exception {
         List<byte[]> messages = transaction(List.of(new Update(99, "k", "v")));
-        assertThatThrownBy(() -> decode(messages))
+        assertThatThrownBy(() -> decode(messages, 1000, RowLimit.byDefault()))
                 .isInstanceOf(TailraceException.class)
                 .hasMessageContaining("never announced");
     }
 
     /** Returns the ordinal and rows of each update. */
-    private static List<List<Object>> decode(List<byte[]> messages) throws SQLException {
+    private static List<List<Object>> decode(List<byte[]> messages, int pieceBytes, RowLimit limit)
+            throws SQLException, IOException {
+        PgOutputDecoder decoder = decoder(limit);
+        List<List<Object>> seen = new ArrayList<>();
+        LogEvents events = (LogEvents) Proxy.newProxyInstance(
+                LogEvents.class.getClassLoader(),
+                new Class<?>[] {LogEvents.class},
+                (proxy, method, arguments) -> method.getName().equals("update")
+                        && seen.add(Arrays.asList(arguments).subList(0, 3)));
+        Wire.feed(messages, pieceBytes, decoder, events);
+        return seen;
+    }
+
+    private static PgOutputDecoder decoder(RowLimit limit) {
         ValueParser parser = (text, start, end) -> new String(text, start, end - start, UTF_8);
         Relation relation = new Relation(
                 SCHEMA,
@@ -110,21 +166,14 @@ class PgOutputDecoderTest {
                         new Relation.Slot(1, parser, false)),
                 List.of(),
                 Set.of());
-        PgOutputDecoder decoder = new PgOutputDecoder(
+        return new PgOutputDecoder(
                 (message, xid, events) ->
                         Optional.of(relation).filter(unused -> message.oid() == Integer.toUnsignedLong(CAPTURED)),
                 new GeneratedValues(null),
+                null,
+                limit,
+                null,
                 Position.of(1, 0));
-        List<List<Object>> seen = new ArrayList<>();
-        LogEvents events = (LogEvents) Proxy.newProxyInstance(
-                LogEvents.class.getClassLoader(),
-                new Class<?>[] {LogEvents.class},
-                (proxy, method, arguments) -> method.getName().equals("update")
-                        && seen.add(Arrays.asList(arguments).subList(0, 3)));
-        for (byte[] message : messages) {
-            decoder.decode(ByteBuffer.wrap(message), events);
-        }
-        return seen;
     }
 
     private static List<byte[]> transaction(List<Update> updates) throws IOException {
@@ -149,28 +198,5 @@ class PgOutputDecoderTest {
         }
         messages.add(message('C', '\0', 100L, 108L, 0L));
         return messages;
-    }
-
-    /** Characters are bytes, numbers have their own width, and strings and nulls are a row's values. */
-    private static byte[] message(Object... fields) throws IOException {
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        DataOutputStream out = new DataOutputStream(bytes);
-        for (Object field : fields) {
-            if (field == null || field.equals(UNCHANGED)) {
-                out.write(field == null ? 'n' : 'u');
-            } else if (field instanceof String text) {
-                out.write(message('t', text.getBytes(UTF_8).length));
-                out.write(text.getBytes(UTF_8));
-            } else if (field instanceof Character character) {
-                out.write(character);
-            } else if (field instanceof Short number) {
-                out.writeShort(number);
-            } else if (field instanceof Integer number) {
-                out.writeInt(number);
-            } else {
-                out.writeLong((Long) field);
-            }
-        }
-        return bytes.toByteArray();
     }
 }

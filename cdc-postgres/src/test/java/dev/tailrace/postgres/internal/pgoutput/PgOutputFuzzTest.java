@@ -9,6 +9,9 @@ import dev.tailrace.internal.checkpoint.TableState;
 import dev.tailrace.internal.jdbc.Failures;
 import dev.tailrace.internal.jdbc.Sql;
 import dev.tailrace.internal.selection.TableSelection;
+import dev.tailrace.internal.source.RowLimit;
+import dev.tailrace.internal.spool.Spool;
+import dev.tailrace.internal.spool.SpoolSpace;
 import dev.tailrace.postgres.internal.catalog.Catalog;
 import dev.tailrace.postgres.internal.catalog.PgTable;
 import dev.tailrace.postgres.internal.catalog.TableNotes;
@@ -17,10 +20,12 @@ import dev.tailrace.testkit.PostgresServer;
 import dev.tailrace.testkit.TestDatabase;
 import dev.tailrace.testkit.internal.fuzz.Fuzz;
 import dev.tailrace.testkit.internal.fuzz.ReadingEvents;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -29,7 +34,7 @@ import org.junit.jupiter.api.Test;
 /** Damages one message at a time of a real server's stream. */
 class PgOutputFuzzTest {
     @Test
-    void messages() throws SQLException {
+    void messages() throws Exception {
         try (PostgresServer server = PostgresServer.start();
                 TestDatabase db = server.createDatabase();
                 Connection control = Connections.pin(db.connect())) {
@@ -44,13 +49,19 @@ class PgOutputFuzzTest {
                     INSERT INTO t VALUES (1, 'é', -1.5, '2020-02-29 01:02:03.4+05', '1 year -2 days 03:00', '{{1,NULL},{3,4}}', 'fine', 'ab');
                     UPDATE t SET id = id + 2; DELETE FROM t WHERE id = 3;
                     INSERT INTO loose VALUES ('00000000-0000-0000-0000-00000000000a', '0044-03-15 BC', true); UPDATE loose SET ok = NULL; TRUNCATE t, loose""");
+            // The message is not sent, but takes up enough memory to have what came before it streamed.
+            String overflow = "SELECT pg_logical_emit_message(true, 'x', repeat('x', 70000));";
+            db.execute("BEGIN; INSERT INTO t (id) VALUES (5); SAVEPOINT a; INSERT INTO t (id) VALUES (6);" + overflow
+                    + "ROLLBACK TO a; UPDATE t SET big = 'y'; TRUNCATE loose;" + overflow + "COMMIT");
+            Sql.execute(control, "SET logical_decoding_work_mem = '64kB'");
             List<byte[]> messages = new ArrayList<>(Sql.list(control, """
                     SELECT 'w'::bytea || int8send(0) || int8send(0) || int8send(0) || data
-                    FROM pg_logical_slot_peek_binary_changes('s', NULL, NULL, 'proto_version', '1', 'publication_names', 'p')""", row -> row.getBytes(1)));
+                    FROM pg_logical_slot_peek_binary_changes('s', NULL, NULL, 'proto_version', '2', 'streaming', 'on', 'publication_names', 'p')""", row -> row.getBytes(1)));
+            assertThat(messages).map(message -> (char) message[25]).contains('B', 'S', 'E', 'c');
             messages.add(
                     ByteBuffer.allocate(18).put((byte) 'k').putLong(1L << 40).array());
             RelationBinder binder = binder(control);
-            assertThat(decode(messages, binder)).isEqualTo(6);
+            assertThat(decode(messages, binder)).isEqualTo(8);
 
             Fuzz.allowing(TailraceException.class, 4000).bytes(messages, (damaged, index) -> {
                 List<byte[]> stream = new ArrayList<>(messages);
@@ -82,11 +93,17 @@ class PgOutputFuzzTest {
                                                 .notes()))));
     }
 
-    private static long decode(List<byte[]> stream, RelationBinder binder) throws SQLException {
-        PgOutputDecoder decoder = new PgOutputDecoder(binder, new GeneratedValues(null), Position.of(1, 0));
+    private static long decode(List<byte[]> stream, RelationBinder binder) throws SQLException, IOException {
+        PgOutputDecoder decoder = new PgOutputDecoder(
+                binder,
+                new GeneratedValues(null),
+                (first, count) -> Collections.nCopies(count, CommitLog.Outcome.KEPT),
+                RowLimit.byDefault(),
+                new Spool(SpoolSpace.byDefault()),
+                Position.of(1, 0));
         ReadingEvents events = new ReadingEvents();
         for (byte[] message : stream) {
-            decoder.unwrap(ByteBuffer.wrap(message), events);
+            Wire.feed(new Message(ByteBuffer.wrap(message)), decoder, events);
         }
         return events.rows();
     }
