@@ -90,8 +90,15 @@ final class PipelineOptions {
     String publication;
 
     @Option(
-            names = "--server-id",
+            names = "--no-transaction-streaming",
             order = 22,
+            description =
+                    "PostgreSQL: have the server keep a large transaction until its commit, instead of the spool.")
+    boolean noTransactionStreaming;
+
+    @Option(
+            names = "--server-id",
+            order = 23,
             paramLabel = "N",
             description = "MySQL: read the binary log under this id, and not one of the pipeline's own.")
     @Nullable
@@ -99,13 +106,13 @@ final class PipelineOptions {
 
     @Option(
             names = "--accept-cascade-drift",
-            order = 23,
+            order = 24,
             description = "MySQL: capture tables whose foreign keys cascade, though the log lacks those changes.")
     boolean acceptCascadeDrift;
 
     @Option(
             names = "--snapshot-lock",
-            order = 24,
+            order = 25,
             description = "MySQL: let a snapshot lock a busy keyless table, waiting at most 2 seconds for it.")
     boolean snapshotLock;
 
@@ -139,6 +146,7 @@ final class PipelineOptions {
                                 excludedColumns,
                                 Optional.ofNullable(slot),
                                 Optional.ofNullable(publication),
+                                noTransactionStreaming,
                                 Optional.ofNullable(serverId),
                                 acceptCascadeDrift,
                                 snapshotLock),

@@ -11,6 +11,7 @@ public record SourceArguments(
         List<String> excludedColumns,
         Optional<String> slot,
         Optional<String> publication,
+        boolean noTransactionStreaming,
         Optional<Long> serverId,
         boolean acceptCascadeDrift,
         boolean snapshotLock) {

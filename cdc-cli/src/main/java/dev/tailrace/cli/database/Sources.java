@@ -53,6 +53,7 @@ public final class Sources {
         var builder = PostgresSource.builder(url.withPasswordFrom("CDC_SOURCE_PASSWORD", "PGPASSWORD"));
         arguments.slot().ifPresent(builder::slot);
         arguments.publication().ifPresent(builder::publication);
+        builder.transactionStreaming(!arguments.noTransactionStreaming());
         select(builder, arguments);
         tuning.accept(builder);
         return builder.build();
@@ -61,6 +62,9 @@ public final class Sources {
     private static Source mysql(DatabaseUrl url, SourceArguments arguments, Consumer<SourceBuilder<?>> tuning) {
         if (arguments.slot().isPresent() || arguments.publication().isPresent()) {
             throw misplaced("--slot and --publication", "PostgreSQL");
+        } else if (arguments.noTransactionStreaming()) {
+            throw new TailraceException(
+                    "--no-transaction-streaming is for PostgreSQL.\nFix: leave it out, or check --source.");
         }
         var builder = MySqlSource.builder(url.withPasswordFrom("CDC_SOURCE_PASSWORD", "MYSQL_PWD"))
                 .acceptCascadeDrift(arguments.acceptCascadeDrift());
