@@ -2,6 +2,10 @@ package dev.tailrace;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tailrace.internal.filter.Condition;
+import dev.tailrace.internal.filter.HashSecret;
+import dev.tailrace.internal.filter.Mask;
+import dev.tailrace.internal.filter.Rules;
 import dev.tailrace.internal.jdbc.JdbcUrl;
 import dev.tailrace.internal.selection.NamePattern;
 import dev.tailrace.internal.selection.NameRules;
@@ -27,6 +31,9 @@ public abstract class SourceBuilder<B extends SourceBuilder<B>> {
     private final List<NamePattern> tables = new ArrayList<>();
     private final List<NamePattern> excludedTables = new ArrayList<>();
     private final List<NamePattern> excludedColumns = new ArrayList<>();
+    private final List<Rules.Where> filters = new ArrayList<>();
+    private final List<Mask> masks = new ArrayList<>();
+    private boolean pushDown;
     private @Nullable Supplier<Credentials> credentials;
     private Duration networkTimeout = Duration.ofSeconds(90);
     private @Nullable JdbcUrl replica;
@@ -53,6 +60,61 @@ public abstract class SourceBuilder<B extends SourceBuilder<B>> {
     /** Leaves out columns, as {@code table.column} or {@code schema.table.column}. Each must match at least one. */
     public B excludeColumns(String... names) {
         Arrays.stream(names).map(name -> NamePattern.column(name, rules)).forEach(excludedColumns::add);
+        return self();
+    }
+
+    /**
+     * Captures only the rows for which a condition is true, such as {@code region = 'eu' AND total >= 100}. A row that
+     * stops matching arrives as a delete, and one that starts to as an insert. All conditions of a table must hold.
+     *
+     * <p>A condition compares columns with literals, by the six comparisons, {@code IN}, {@code BETWEEN} and
+     * {@code IS NULL}, joined with {@code AND}, {@code OR} and {@code NOT}. Text is compared exactly, whatever its collation.
+     *
+     * @param table a name or pattern
+     */
+    public B where(String table, String condition) {
+        filters.add(new Rules.Where(NamePattern.table(table, rules), Condition.parse(condition, rules)));
+        return self();
+    }
+
+    /**
+     * Replaces a column's text with {@code ****}, and values of other types with null, before any sink sees them. It is
+     * named as for {@link #excludeColumns}, and cannot be part of the key.
+     */
+    public B mask(String column) {
+        masks.add(new Mask(NamePattern.column(column, rules), null, null));
+        return self();
+    }
+
+    /** As {@link #mask(String)}, but every value other than null becomes this text of up to 64 characters. */
+    public B mask(String column, String replacement) {
+        masks.add(new Mask(NamePattern.column(column, rules), requireNonNull(replacement, "replacement"), null));
+        return self();
+    }
+
+    /**
+     * As {@link #mask(String)}, but every value other than null becomes the HMAC-SHA-256 of its {@link Row#getString text},
+     * in hex. Equal values stay equal, so the columns can still be joined.
+     *
+     * @param secret the key, of at least 16 characters
+     */
+    public B hash(String secret, String... columns) {
+        if (columns.length == 0) {
+            throw new IllegalArgumentException("hash(secret, columns...) was given no column.");
+        }
+        HashSecret key = new HashSecret(requireNonNull(secret, "secret"));
+        Arrays.stream(columns)
+                .map(name -> new Mask(NamePattern.column(name, rules), null, key))
+                .forEach(masks::add);
+        return self();
+    }
+
+    /**
+     * Has the server keep filtered rows and excluded columns out of the log that it sends, where that is safe. The sink
+     * gets the same changes. On PostgreSQL, later DDL on such a table can need this to be turned off first.
+     */
+    public B pushDown() {
+        pushDown = true;
         return self();
     }
 
@@ -101,7 +163,8 @@ public abstract class SourceBuilder<B extends SourceBuilder<B>> {
         return new SourceOptions(
                 url,
                 credentials,
-                new TableSelection(tables, excludedTables, excludedColumns),
+                new TableSelection(tables, excludedTables, excludedColumns)
+                        .with(new Rules(filters, masks, pushDown, "")),
                 networkTimeout,
                 rules,
                 replica,

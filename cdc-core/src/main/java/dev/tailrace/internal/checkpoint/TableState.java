@@ -6,10 +6,10 @@ import java.util.Map;
 /**
  * What a checkpoint knows of one table.
  *
- * @param schema the shape that the sink was last told
+ * @param schema the shape that the sink was last told, before any masks
  * @param notes the source's own record of the table as of the resume point
  */
-public record TableState(TableSchema schema, Snapshotted snapshot, Map<String, String> notes) {
+public record TableState(TableSchema schema, Snapshotted snapshot, Map<String, String> notes, AppliedRules rules) {
     /** How far the table's snapshot is. */
     public enum Snapshotted {
         DONE,
@@ -23,15 +23,24 @@ public record TableState(TableSchema schema, Snapshotted snapshot, Map<String, S
         notes = Map.copyOf(notes);
     }
 
+    /** With no row filter or mask. */
+    public TableState(TableSchema schema, Snapshotted snapshot, Map<String, String> notes) {
+        this(schema, snapshot, notes, AppliedRules.NONE);
+    }
+
+    public TableState withRules(AppliedRules changed) {
+        return new TableState(schema, snapshot, notes, changed);
+    }
+
     public TableState withSchema(TableSchema changed) {
-        return new TableState(changed, snapshot, notes);
+        return new TableState(changed, snapshot, notes, rules);
     }
 
     public TableState withSnapshot(Snapshotted changed) {
-        return new TableState(schema, changed, notes);
+        return new TableState(schema, changed, notes, rules);
     }
 
     public TableState withNotes(Map<String, String> changed) {
-        return new TableState(schema, snapshot, changed);
+        return new TableState(schema, snapshot, changed, rules);
     }
 }

@@ -84,6 +84,14 @@ public final class NamePattern {
                 new TableId(parts.size() == 1 ? defaultSchema : parts.get(0).get(0), name));
     }
 
+    public boolean matchesTable(String defaultSchema, TableId table) {
+        return matches(defaultSchema, false, table.schema(), table.name());
+    }
+
+    public boolean matchesColumn(String defaultSchema, TableId table, String column) {
+        return matches(defaultSchema, false, table.schema(), table.name(), column);
+    }
+
     /** Whether this names the table, where a name with no schema means any. */
     public boolean matchesInAnySchema(TableId table) {
         return matches(table.schema(), false, table.schema(), table.name());

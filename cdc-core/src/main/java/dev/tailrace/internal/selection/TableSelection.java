@@ -4,7 +4,10 @@ import static java.util.stream.Collectors.joining;
 
 import dev.tailrace.Finding;
 import dev.tailrace.TableId;
+import dev.tailrace.TableSchema;
 import dev.tailrace.internal.checkpoint.PipelineState;
+import dev.tailrace.internal.filter.RuleChecks;
+import dev.tailrace.internal.filter.Rules;
 import dev.tailrace.internal.source.Advice;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -15,6 +18,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The tables and columns that a user asked for. */
@@ -24,30 +28,33 @@ public final class TableSelection {
     private final List<NamePattern> tables;
     private final List<NamePattern> excludedTables;
     private final List<NamePattern> excludedColumns;
+    private final Rules rules;
     private final String defaultSchema;
     private final @Nullable PipelineState earlier;
 
     public TableSelection(
             List<NamePattern> tables, List<NamePattern> excludedTables, List<NamePattern> excludedColumns) {
-        this(tables, excludedTables, excludedColumns, "", null);
+        this(tables, excludedTables, excludedColumns, Rules.NONE, "", null);
     }
 
     private TableSelection(
             List<NamePattern> tables,
             List<NamePattern> excludedTables,
             List<NamePattern> excludedColumns,
+            Rules rules,
             String defaultSchema,
             @Nullable PipelineState earlier) {
         this.earlier = earlier;
         this.tables = List.copyOf(tables);
         this.excludedTables = List.copyOf(excludedTables);
         this.excludedColumns = List.copyOf(excludedColumns);
+        this.rules = rules.in(defaultSchema);
         this.defaultSchema = defaultSchema;
     }
 
     /** This selection, with names that have no schema meaning the given one. */
     public TableSelection in(String schema) {
-        return new TableSelection(tables, excludedTables, excludedColumns, schema, earlier);
+        return new TableSelection(tables, excludedTables, excludedColumns, rules, schema, earlier);
     }
 
     /** This selection, with more tables and then fewer. */
@@ -56,16 +63,31 @@ public final class TableSelection {
         more.addAll(added);
         List<NamePattern> excluded = new ArrayList<>(excludedTables);
         excluded.addAll(removed);
-        return new TableSelection(more, excluded, excludedColumns, defaultSchema, earlier);
+        return new TableSelection(more, excluded, excludedColumns, rules, defaultSchema, earlier);
     }
 
     /** This selection, for a pipeline that knows which exclusions have matched before. */
     public TableSelection after(PipelineState state) {
-        return new TableSelection(tables, excludedTables, excludedColumns, defaultSchema, state);
+        return new TableSelection(tables, excludedTables, excludedColumns, rules, defaultSchema, state);
     }
 
+    public TableSelection with(Rules changed) {
+        return new TableSelection(tables, excludedTables, excludedColumns, changed, defaultSchema, earlier);
+    }
+
+    public Rules rules() {
+        return rules;
+    }
+
+    /** Names the column exclusions, and the row filters and masks too. */
     public Set<String> columnExclusions() {
-        return excludedColumns.stream().map(NamePattern::toString).collect(Collectors.toSet());
+        return Stream.concat(excludedColumns.stream().map(NamePattern::toString), RuleChecks.names(rules))
+                .collect(Collectors.toSet());
+    }
+
+    /** Adds a finding for each row filter or mask that does not fit the selected tables. */
+    public void checkRules(List<TableSchema> selected, List<Finding> findings) {
+        RuleChecks.run(this, selected, earlier != null ? earlier : PipelineState.unborn(""), findings);
     }
 
     /**

@@ -27,6 +27,16 @@ public final class Advice {
                         + " caught up, remove either exclusion if you do not need it.");
     }
 
+    /** Nor must one slip past its mask. */
+    public static Finding mayBeUnmasked(TableId table, String masked, String column) {
+        return Finding.of(
+                "The masked or hashed column " + masked + " is dropped or renamed, and column " + column + " of "
+                        + table + " may hold its values.",
+                "mask or hash " + column
+                        + " as well, with --mask or --hash (mask or hash in the API). Once the pipeline has"
+                        + " caught up, remove either mask if you do not need it.");
+    }
+
     public static String nameReused(String column) {
         return "column " + column + " is dropped or renamed, and another has its name";
     }
