@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
@@ -57,6 +58,9 @@ final class PipelineOptions {
             paramLabel = "TABLE.COLUMN",
             description = "Leave out a column. Repeatable.")
     List<String> excludedColumns = new ArrayList<>();
+
+    @Mixin
+    FilterOptions filters = new FilterOptions();
 
     @Option(
             names = "--name",
@@ -143,7 +147,7 @@ final class PipelineOptions {
                                 source,
                                 tables,
                                 excludedTables,
-                                excludedColumns,
+                                excludedColumns, filters.arguments(),
                                 Optional.ofNullable(slot),
                                 Optional.ofNullable(publication),
                                 noTransactionStreaming,

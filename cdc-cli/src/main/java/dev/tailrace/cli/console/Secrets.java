@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
 public final class Secrets {
     private static final String MASK = "***";
     private static final String NAME = "(?:password\\d?|passwd|pwd|secret|token)";
-    private static final Pattern VARIABLE = Pattern.compile("CDC_\\w+_PASSWORD|PGPASSWORD|MYSQL_PWD");
+    private static final Pattern VARIABLE = Pattern.compile("CDC_\\w+_PASSWORD|CDC_HASH_SECRET|PGPASSWORD|MYSQL_PWD");
     private static final Pattern OPTION = Pattern.compile("(?i)-.*" + NAME);
     // Up to the next option, since a password that should have been encoded may hold anything.
     private static final Pattern ASSIGNED = Pattern.compile("(?is)" + NAME + "\\s*=(.+?)(?=&[\\w.]+=|$)");

@@ -9,6 +9,7 @@ public record SourceArguments(
         List<String> tables,
         List<String> excludedTables,
         List<String> excludedColumns,
+        FilterArguments filters,
         Optional<String> slot,
         Optional<String> publication,
         boolean noTransactionStreaming,

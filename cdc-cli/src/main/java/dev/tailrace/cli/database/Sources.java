@@ -85,5 +85,6 @@ public final class Sources {
         arguments.tables().forEach(builder::tables);
         arguments.excludedTables().forEach(builder::excludeTables);
         arguments.excludedColumns().forEach(builder::excludeColumns);
+        arguments.filters().applyTo(builder);
     }
 }

@@ -93,7 +93,8 @@ public final class CheckpointFormat {
             TableState state = new TableState(
                     SchemaFormat.schema(table),
                     TableState.Snapshotted.valueOf(table.string("snapshot")),
-                    table.object("notes").strings());
+                    table.object("notes").strings(),
+                    table.has("rules") ? AppliedRules.fromJson(table.object("rules")) : AppliedRules.NONE);
             tables.put(state.schema().table(), state);
         }
         return new PipelineState(
@@ -120,6 +121,9 @@ public final class CheckpointFormat {
         Map<String, Object> json = SchemaFormat.toJson(table.schema());
         json.put("snapshot", table.snapshot().name());
         json.put("notes", new TreeMap<>(table.notes()));
+        if (!table.rules().equals(AppliedRules.NONE)) {
+            json.put("rules", table.rules().toJson());
+        }
         return json;
     }
 

@@ -93,7 +93,7 @@ public final class Screen {
                                         now.fingerprint(),
                                         now.masked(),
                                         table.rules().retyped())));
-                snapshots = snapshots.withScan(id, ScanState.NOT_BEGUN);
+                if (snapshots.scans().containsKey(id)) { snapshots = snapshots.withScan(id, ScanState.NOT_BEGUN); }
             }
         }
         return state.withTables(tables, state.requested()).withSnapshots(snapshots);
@@ -121,7 +121,13 @@ public final class Screen {
         return plan.filter;
     }
 
-    /** See {@link Rules#requireStillMasked}. */
+    /** For a snapshot's row. The server has filtered it already, but only this test also judges the row's later changes. */
+public boolean admits(ArrayRow row) {
+ RowFilter filter = filter(row.schema());
+ return filter == null || filter.matches(row);
+}
+
+/** See {@link Rules#requireStillMasked}. */
     public void requireStillMasked(TableSchema was, TableSchema now) {
         rules.requireStillMasked(was, now);
     }
@@ -138,10 +144,9 @@ public final class Screen {
     /**
      * The change as sinks may see it.
      *
-     * @param told for a schema event, the rules under which the sink was told the shape before it
+     * @param told the rules under which the sink was last told the table's shape
      */
-    public Change mask(Change change, AppliedRules told) {
-        if (rules.masks().isEmpty() && told.retyped().isEmpty()) {
+    public Change mask(Change change, AppliedRules told) { if (rules.masks().isEmpty() && told.retyped().isEmpty()) {
             return change;
         }
         Plan plan = plan(change.schema());
@@ -159,11 +164,11 @@ public final class Screen {
         }
         CapturedEvent event = (CapturedEvent) change;
         TableSchema previous = event.previousSchema();
+TableSchema shown = event.operation() == Operation.SCHEMA || told.retyped().equals(plan.applied.retyped()) ? plan.shown : Mask.retyped(plan.source, told.retyped());
         return new CapturedEvent(
                 event.operation(),
                 event.origin(),
-                event.txSeq(),
-                plan.shown,
+                event.txSeq(), shown,
                 previous == null ? null : Mask.retyped(previous, told.retyped()),
                 event.rows(),
                 event.endsTransaction());

@@ -41,6 +41,7 @@ final class Batcher {
     private final long delayNanos;
     private final Set<TableId> requested;
     private final Scans scans;
+private final Screen screen;
     private TableMap<TableState> tables;
 
     private PipelineState state;
@@ -64,7 +65,8 @@ final class Batcher {
     private long wholeTxSeq;
     private @Nullable PipelineState wholeState;
 
-    Batcher(Settings settings, PipelineState state, Scans scans, Handoff handoff, Runnable whileBlocked) {
+    Batcher(Settings settings, PipelineState state, Scans scans, Screen screen, Handoff handoff, Runnable whileBlocked) {
+this.screen = screen;
         this.scans = scans;
         this.settings = settings;
         this.state = state;
@@ -107,8 +109,13 @@ final class Batcher {
         return tables;
     }
 
-    void put(TableState table) {
-        beforeTablesChange();
+    /** The table keeps the rules that it has, since those change only with a schema event. */
+void put(TableState table) {
+ TableState known = tables.get(table.schema().table());
+ store(table.withRules(known == null ? screen.applied(table.schema()) : known.rules()));
+}
+
+private void store(TableState table) { beforeTablesChange();
         tables = tables.with(table.schema().table(), table);
     }
 
@@ -119,7 +126,9 @@ final class Batcher {
         scans.remove(table);
     }
 
-    Scans scans() {
+    Screen screen() { return screen; }
+
+Scans scans() {
         return scans;
     }
 
@@ -183,7 +192,7 @@ final class Batcher {
         if (changes.isEmpty()) {
             openedNanos = System.nanoTime();
         }
-        changes.add(change);
+        changes.add(masked(change));
         schemaEvents += change.operation() == Operation.SCHEMA ? 1 : 0;
         bytes += HeapWeight.of(change.schema(), wireBytes);
         if (change.operation() != Operation.SWEEP) { // a sweep carries the key at which its snapshot began
@@ -198,7 +207,15 @@ final class Batcher {
         }
     }
 
-    private boolean isFull() {
+    private Change masked(Change change) {
+ TableState table = change instanceof CapturedRow ? null : tables.get(change.table());
+ if (table != null && change.operation() == Operation.SCHEMA) {
+   store(table.withRules(screen.applied(change.schema())));
+ }
+ return screen.mask(change, table == null ? AppliedRules.NONE : table.rules());
+}
+
+private boolean isFull() {
         return changes.size() >= settings.batchSize()
                 || bytes >= settings.batchBytes()
                 || schemaEvents >= MOST_SCHEMA_EVENTS;

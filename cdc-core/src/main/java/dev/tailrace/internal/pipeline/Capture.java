@@ -71,7 +71,7 @@ final class Capture implements Runnable {
         this.settings = settings;
         this.session = session;
         this.handoff = handoff;
-        this.batcher = new Batcher(settings, initial, scans, handoff, this::keepAlive);
+        this.batcher = new Batcher(settings, initial, scans, new Screen(inspection.selection().rules(), initial.pipelineId()), handoff, this::keepAlive);
         this.link = new Link(settings, session, inspection, initial, batcher, handoff, ledger, steering);
         this.attachment = new Attachment(link);
         this.watch = new Watch(link);

@@ -144,7 +144,7 @@ public final class PullStream implements ChangeStream {
             List<TableSchema> tables = new ArrayList<>(inspection.schemas());
             Startup.gone(state, inspection)
                     .forEach(id -> tables.add(
-                            requireNonNull(state.tableStates().get(id)).schema()));
+                            Rules.lastShown(requireNonNull(state.tableStates().get(id)))));
             sink.open(new OpenContext(
                     state, List.copyOf(tables), new CapturedSource(servers, Set.copyOf(inspection.tableIds()))));
             if (sink instanceof CheckpointingSink) {

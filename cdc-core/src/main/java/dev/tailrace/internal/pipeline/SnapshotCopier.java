@@ -76,6 +76,7 @@ final class SnapshotCopier {
         Scan scan = beginScan(table, begun, null);
         snapshot.read(id, (row, bytes) -> {
             beforeRow.run();
+if (!batcher.screen().admits(row)) { return; }
             long txSeq = begun + scan.rows();
             scan.count();
             batcher.add(new CapturedRow(Operation.READ, origin, txSeq, null, row, null, false), bytes);
@@ -102,7 +103,7 @@ final class SnapshotCopier {
         TableSchema previous = known == null ? null : known.schema();
         batcher.put(new TableState(schema, state, table.notes()));
         batcher.clearRequest(schema.table());
-        if (!schema.equals(previous)) {
+        if (!schema.equals(previous) || (known != null && batcher.screen().owesSchema(known))) {
             batcher.add(CapturedEvent.schema(origin, keys.next(), schema, previous), 0);
         }
     }

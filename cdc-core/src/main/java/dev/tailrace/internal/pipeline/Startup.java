@@ -179,9 +179,8 @@ final class Startup {
         }
         Set<TableId> requested = new HashSet<>(state.requested());
         requested.retainAll(kept.keySet());
-        return state.withTables(kept, requested)
-                .withSnapshots(fitSnapshots(state, selected, kept, mode))
-                .withExclusions(inspection.selection().columnExclusions());
+        PipelineState fitted = state.withTables(kept, requested).withSnapshots(fitSnapshots(state, selected, kept, mode)).withExclusions(inspection.selection().columnExclusions());
+return Screen.refit(fitted, inspection.selection().rules());
     }
 
     private static SnapshotState fitSnapshots(

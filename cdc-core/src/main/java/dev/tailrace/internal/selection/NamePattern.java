@@ -84,7 +84,9 @@ public final class NamePattern {
                 new TableId(parts.size() == 1 ? defaultSchema : parts.get(0).get(0), name));
     }
 
-    public boolean matchesTable(String defaultSchema, TableId table) {
+    boolean endsInPattern() { return parts.get(parts.size() - 1).size() > 1; }
+
+public boolean matchesTable(String defaultSchema, TableId table) {
         return matches(defaultSchema, false, table.schema(), table.name());
     }
 

@@ -149,7 +149,14 @@ public final class TableSelection {
         return excludedColumns.stream().anyMatch(pattern -> matches(pattern, table, column));
     }
 
-    /** Adds a finding if the key is excluded. */
+    /** Whether the exclusions may name so many columns of the table besides these. */
+public boolean mayExcludeOthers(TableId table, List<String> columns, long others) {
+ List<NamePattern> ofTable = excludedColumns.stream().filter(pattern -> pattern.matchesTableOfColumn(defaultSchema, table)).toList();
+ return ofTable.stream().anyMatch(NamePattern::endsInPattern)
+   || ofTable.stream().filter(pattern -> columns.stream().noneMatch(column -> matches(pattern, table, column))).count() >= others;
+}
+
+/** Adds a finding if the key is excluded. */
     public void checkKey(TableId table, List<String> key, List<Finding> findings) {
         for (String column : key) {
             if (excludes(table, column)) {
@@ -162,8 +169,11 @@ public final class TableSelection {
 
     /** Adds a finding for each exclusion that matches no column: a misspelt one would let the column through. */
     public void checkExclusions(Map<TableId, List<String>> columnsByTable, List<Finding> findings) {
-        for (NamePattern pattern : excludedColumns) {
-            boolean used = columnsByTable.entrySet().stream()
+ checkExclusions(columnsByTable, Set.of(), findings);
+}
+
+/** @param partlyHidden the tables with further columns, which the catalog hides from this user */
+public void checkExclusions(Map<TableId, List<String>> columnsByTable, Set<TableId> partlyHidden, List<Finding> findings) { for (NamePattern pattern : excludedColumns) { boolean used = partlyHidden.stream().anyMatch(table -> pattern.matchesTableOfColumn(defaultSchema, table)) || columnsByTable.entrySet().stream()
                     .anyMatch(table ->
                             table.getValue().stream().anyMatch(column -> matches(pattern, table.getKey(), column)));
             if (!used && earlier != null && earlier.exclusions().contains(pattern.toString())) {

@@ -22,8 +22,8 @@ public record Inspection(TableSelection selection, List<SourceTable> tables, Lis
         return unmatched;
     }
 
-    public List<TableSchema> schemas() {
-        return tables.stream().map(SourceTable::schema).toList();
+    /** As sinks see them. */
+public List<TableSchema> schemas() { return tables.stream().map(SourceTable::schema).map(selection.rules()::shown).toList();
     }
 
     public List<TableId> tableIds() {

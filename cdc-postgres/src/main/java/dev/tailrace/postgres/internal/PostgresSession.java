@@ -124,7 +124,9 @@ final class PostgresSession implements SourceSession {
                 control,
                 server,
                 Objects.requireNonNullElse(config.publication(), ownName),
-                config.publication() == null);
+                config.publication() == null,
+                selection.rules(),
+                config.isEphemeral());
     }
 
     @Override
@@ -154,6 +156,7 @@ final class PostgresSession implements SourceSession {
                 published.map(Publication.Definition::generatedColumns).orElse(server.majorVersion() >= 18);
         findings.addAll(new TableChecks(server, selection, storedArePublished).beforeStart(selected));
         catalog.checkExclusions(selected, findings);
+        selection.checkRules(selected.stream().map(PgTable::schema).toList(), findings);
         if (replica != null && snapshotDue && !config.isEphemeral() && findings.isEmpty()) { // the log needs no replica
             replica.check().ifPresent(findings::add);
         }
@@ -287,6 +290,8 @@ final class PostgresSession implements SourceSession {
         }
         Map<TableId, PgTable> now =
                 catalog.load(selected.stream().map(PgTable::id).toList());
+        // Before any stop, since a changed replica identity can make what is pushed down fail the application's writes.
+        published = Optional.of(publication.pushDown(published.get(), now.values()));
         List<Finding> findings = new ArrayList<>(
                 new TableChecks(server, selection, published.get().generatedColumns()).whileRunning(now.values()));
         findings.addAll(PublicationChecks.ofDefinition(publication, published.get(), now.values()));

@@ -175,11 +175,14 @@ final class Definitions implements StatementParser.Known {
             return;
         }
         TableSchema now = context.schema(captured.id, altered.definition());
-        List<String> steps = new ArrayList<>();
+        Rules rules = context.selection().rules();
+List<String> steps = new ArrayList<>();
         altered.lostNames().forEach((old, name) -> {
             if (context.selection().excludes(captured.id, old) && now.indexOf(name) >= 0) {
                 throw new PreflightException(List.of(Advice.mayBeUnveiled(captured.id, old, name)));
-            } else if (now.indexOf(old) >= 0) {
+            } else if (rules.masks(captured.id, old) && now.indexOf(name) >= 0 && !rules.masks(captured.id, name)) {
+ throw new PreflightException(List.of(Advice.mayBeUnmasked(captured.id, old, name)));
+} else if (now.indexOf(old) >= 0) {
                 steps.add(Advice.nameReused(old));
             }
         });

@@ -113,10 +113,7 @@ public final class TableMap {
 
     /** How the map contradicts the definition, or null if it does not. */
     public @Nullable String difference(TableDefinition table) {
-        int count = table.columns().size();
-        if (wires.size() < count
-                || !endsInHashes(
-                        count, table.indexes().stream().filter(Index::unique).count())) {
+        int count = table.placedColumns().size(); if (wires.size() < count || !(table.isPartial() || endsInHashes( count, table.indexes().stream().filter(Index::unique).count()))) {
             return "the log has " + wires.size() + " columns where " + count + " are known";
         }
         for (int i = 0; i < count; i++) {
@@ -131,7 +128,7 @@ public final class TableMap {
                                     .equals(type.collation().charset()))
                     && labels.getOrDefault(i, type.labels()).equals(type.labels())
                     && (names.isEmpty() || column.isNamed(names.get(i)));
-            if (!same) {
+            if (!same && !column.isHidden()) {
                 return "the log's column " + (i + 1) + " is not the known " + column.name() + " " + type.toColumnType();
             }
         }

@@ -159,7 +159,7 @@ final class TableClauses {
             boolean exists = edit.had(clause.name)
                     || edit.placed.stream()
                             .anyMatch(other -> other.clause().name.equalsIgnoreCase(clause.name));
-            if (!ifMissing || !exists) {
+            if (ifMissing && !exists && after != null && edit.before.isPartial()) { throw TableEdit.hiddenPlace(); } else if (!ifMissing || !exists) {
                 edit.place(null, clause, after);
             }
         }
@@ -221,7 +221,7 @@ final class TableClauses {
             in.accept("column");
             boolean ifPresent = in.accept("if", "exists");
             String column = in.column();
-            if (!ifPresent || edit.had(column)) {
+            if (!ifPresent || edit.mayHaveHad(column)) {
                 edit.dropped.add(column);
             }
             in.skipAny("restrict", "cascade");
@@ -234,7 +234,7 @@ final class TableClauses {
         String old = in.column();
         ColumnClause clause = new ColumnClause(renames ? in.column() : old, in);
         String after = position();
-        if (!ifPresent || edit.had(old)) {
+        if (!ifPresent || edit.mayHaveHad(old)) {
             edit.place(old, clause, after);
         }
     }
@@ -248,7 +248,7 @@ final class TableClauses {
             String now = in.name();
             if (!column) {
                 edit.renamedIndexes.put(old, now);
-            } else if (!ifPresent || edit.had(old)) {
+            } else if (!ifPresent || edit.mayHaveHad(old)) {
                 edit.renamed.put(old, now);
             }
         } else {

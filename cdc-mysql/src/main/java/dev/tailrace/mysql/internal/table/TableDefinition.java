@@ -59,7 +59,30 @@ public record TableDefinition(
         return withKey(candidates.isEmpty() ? List.of() : candidates.get(0));
     }
 
-    public TableDefinition withColumns(List<ColumnDefinition> changed) {
+    /** Whether it is the table as a user with only column privileges sees it. */
+public boolean isPartial() { return !columns.isEmpty() && columns.get(columns.size() - 1).equals(ColumnDefinition.HIDDEN_REST); }
+
+/** The columns that have a known place in a row. */
+public List<ColumnDefinition> placedColumns() { return isPartial() ? columns.subList(0, columns.size() - 1) : columns; }
+
+/** The table as a user sees it who has privileges on these columns alone. */
+public TableDefinition showingOnly(Predicate<String> visible) {
+ List<ColumnDefinition> shown = new ArrayList<>();
+ Set<String> names = new HashSet<>(Set.of(""));
+ for (int i = 0; i < columns.size(); i++) {
+   ColumnDefinition column = columns.get(i);
+   if (!column.isHidden() && visible.test(column.name())) {
+     IntStream.range(shown.size(), i).mapToObj(ColumnDefinition::hidden).forEach(shown::add);
+     shown.add(column);
+     names.add(column.name());
+   }
+ }
+ shown.add(ColumnDefinition.HIDDEN_REST);
+ return new TableDefinition(shown, indexes.stream().filter(index -> names.containsAll(index.columns())).toList(),
+    names.containsAll(key) ? key : List.of(), collation, databaseCollation, storage);
+}
+
+public TableDefinition withColumns(List<ColumnDefinition> changed) {
         return new TableDefinition(changed, indexes, key, collation, databaseCollation, storage);
     }
 
@@ -70,7 +93,7 @@ public record TableDefinition(
     /** What sinks see. A table whose key is excluded has none. */
     public TableSchema schema(String engine, TableId table, TableSelection selection) {
         List<Column> captured = columns.stream()
-                .filter(column -> !selection.excludes(table, column.name()))
+                .filter(column -> !column.isHidden() && !selection.excludes(table, column.name()))
                 .map(column -> Column.of(column.name(), column.type().toColumnType()))
                 .toList();
         boolean whole = key.stream().noneMatch(column -> selection.excludes(table, column));
@@ -79,8 +102,7 @@ public record TableDefinition(
 
     /** Whether rows of both are decoded alike. */
     public boolean hasColumnsOf(TableDefinition other) {
-        return columns.size() == other.columns.size()
-                && IntStream.range(0, columns.size())
+        return placedColumns().size() == other.placedColumns().size() && IntStream.range(0, placedColumns().size())
                         .allMatch(i -> columns.get(i)
                                         .name()
                                         .equals(other.columns.get(i).name())

@@ -193,6 +193,7 @@ public final class Catalog {
                 type(row.getLong(4), row.getInt(5)),
                 row.getString(6),
                 !excludes(table, name),
+                selection.rules().masks(table, name),
                 row.getBoolean(7),
                 row.getBoolean(8),
                 row.getString(9),

@@ -18,6 +18,7 @@ public record PgColumn(
         PgType type,
         String version,
         boolean captured,
+        boolean masked,
         boolean readable,
         boolean outOfLine,
         @Nullable String collation,

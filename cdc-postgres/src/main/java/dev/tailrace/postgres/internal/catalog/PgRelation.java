@@ -32,4 +32,9 @@ public record PgRelation(
     public boolean hasFullIdentity() {
         return identity == 'f';
     }
+
+    /** Whether the log tells what these columns held before an UPDATE or DELETE. */
+    public boolean logsOldValuesOf(List<String> columns) {
+        return hasFullIdentity() || identityKey.containsAll(columns);
+    }
 }

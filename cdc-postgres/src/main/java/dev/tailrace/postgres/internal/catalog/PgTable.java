@@ -5,9 +5,13 @@ import static java.util.stream.Collectors.joining;
 
 import dev.tailrace.TableId;
 import dev.tailrace.TableSchema;
+import dev.tailrace.internal.filter.RowFilter;
+import dev.tailrace.internal.filter.Rules;
+import dev.tailrace.internal.filter.UnfitFilterException;
 import dev.tailrace.internal.selection.SqlNames;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -80,6 +84,15 @@ public record PgTable(
 
     public List<PgColumn> capturedColumns() {
         return columns.stream().filter(PgColumn::captured).toList();
+    }
+
+    /** None if it does not fit the table, which the preflight reports. */
+    public Optional<RowFilter> filter(Rules rules) {
+        try {
+            return rules.filter(schema);
+        } catch (UnfitFilterException unfit) {
+            return Optional.empty();
+        }
     }
 
     public List<PgColumn> inputsOf(PgColumn generated) {

@@ -28,6 +28,7 @@ public final class TableNotes {
     static final String REPLACED = "it was replaced by another table of that name";
     private static final String LEAVES = "leaves";
     private static final String EXCLUDED = "excluded:";
+    private static final String MASKED = "masked:";
     private static final String SEEN = "seen:";
 
     /** Where one leaf's rows are, and a mark of how it came into the table and the publication. */
@@ -52,6 +53,7 @@ public final class TableNotes {
         table.columns().stream()
                 .filter(column -> table.schema().indexOf(column.name()) < 0)
                 .forEach(column -> notes.put(EXCLUDED + column.number(), column.name()));
+        columns.stream().filter(PgColumn::masked).forEach(column -> notes.put(MASKED + column.number(), column.name()));
         notes.put(COLUMN_VERSIONS, columns.stream().map(PgColumn::version).collect(joining(",")));
         notes.put(
                 TYPE_PARTS,
@@ -125,12 +127,16 @@ public final class TableNotes {
                 .toList();
     }
 
-    /** Throws if a column that was excluded is captured under a new name. */
+    /** Throws if a column that was excluded or masked is captured as it is under a new name. */
     public static void requireNoneUnveiled(TableState known, PgTable table) {
         for (PgColumn column : table.capturedColumns()) {
             String excluded = known.notes().getOrDefault(EXCLUDED + column.number(), column.name());
             if (!excluded.equals(column.name()) && areOf(known.notes(), table.oid())) {
                 throw new PreflightException(List.of(Advice.mayBeUnveiled(table.id(), excluded, column.name())));
+            }
+            String masked = known.notes().getOrDefault(MASKED + column.number(), column.name());
+            if (!masked.equals(column.name()) && !column.masked() && areOf(known.notes(), table.oid())) {
+                throw new PreflightException(List.of(Advice.mayBeUnmasked(table.id(), masked, column.name())));
             }
         }
     }

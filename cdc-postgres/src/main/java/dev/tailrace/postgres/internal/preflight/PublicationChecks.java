@@ -115,7 +115,9 @@ public final class PublicationChecks {
                     .distinct()
                     .toList()) {
                 Publication.Member member = definition.members().get(oid);
-                if (member != null && member.filtered()) {
+                if (member != null
+                        && (member.rowFilter() || member.hidesColumnsOf(table))
+                        && (member.pushed().isEmpty() || !publication.isOwn())) {
                     String only = " TABLE ONLY " + SqlNames.quote(member.table()) + ";";
                     findings.add(Finding.of(
                             "Publication " + name + " has a row filter or column list on " + member.table()

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.tailrace.Finding;
 import dev.tailrace.TableId;
+import dev.tailrace.internal.filter.RowFilter;
 import dev.tailrace.internal.selection.SqlNames;
 import dev.tailrace.internal.selection.TableSelection;
 import dev.tailrace.postgres.internal.catalog.PgColumn;
@@ -55,6 +56,7 @@ public final class TableChecks {
         for (PgTable table : tables) {
             table.leaves().forEach(leaf -> checkLeaf(table, leaf));
             selection.checkKey(table.id(), table.key(), findings);
+            table.filter(selection.rules()).ifPresent(filter -> checkFilter(table, filter));
             table.columns().stream()
                     .filter(column -> column.generation() != null)
                     .forEach(column -> checkGenerated(table, column));
@@ -91,6 +93,19 @@ public final class TableChecks {
                     name + " has the replica identity " + leaf.identityKey() + ", but its parent has "
                             + (table.key().isEmpty() ? "no key." : "the key " + table.key() + "."),
                     full);
+        }
+    }
+
+    private void checkFilter(PgTable table, RowFilter filter) {
+        String fix = table.leaves().stream()
+                .filter(leaf -> !leaf.logsOldValuesOf(filter.columns()))
+                .map(leaf -> "ALTER TABLE " + SqlNames.quote(leaf.name()) + " REPLICA IDENTITY FULL;")
+                .collect(joining(" "));
+        if (!fix.isEmpty()) {
+            add(
+                    "The row filter of " + table.id()
+                            + " uses a column outside the replica identity, so the log cannot tell when a row enters or leaves it.",
+                    fix);
         }
     }
 
@@ -146,13 +161,21 @@ public final class TableChecks {
         if (!table.capturedColumns().stream().allMatch(PgColumn::readable)) {
             add(
                     "Role " + server.user() + " may not read " + table.id() + ".",
-                    "GRANT SELECT ON " + SqlNames.quote(table.id()) + " TO " + user + ";");
+                    "GRANT SELECT " + columnsToGrant(table) + "ON " + SqlNames.quote(table.id()) + " TO " + user + ";");
         }
         if (table.access().rowSecurity()) {
             add(
                     "Row-level security on " + table.id() + " would hide rows from the snapshot, but not from the log.",
                     "ALTER ROLE " + user + " BYPASSRLS;");
         }
+    }
+
+    private static String columnsToGrant(PgTable table) {
+        return table.capturedColumns().size() == table.columns().size()
+                ? ""
+                : table.capturedColumns().stream()
+                        .map(column -> SqlNames.quote(column.name()))
+                        .collect(joining(", ", "(", ") "));
     }
 
     private void add(String problem, String fix) {

@@ -4,36 +4,50 @@ import static java.util.stream.Collectors.joining;
 
 import dev.tailrace.RetryableException;
 import dev.tailrace.TableId;
+import dev.tailrace.internal.filter.Rules;
 import dev.tailrace.internal.jdbc.Failures;
 import dev.tailrace.internal.jdbc.Sql;
 import dev.tailrace.internal.selection.SqlNames;
 import dev.tailrace.postgres.internal.catalog.PgRelation;
 import dev.tailrace.postgres.internal.catalog.PgTable;
+import dev.tailrace.postgres.internal.connection.PgText;
 import dev.tailrace.postgres.internal.connection.Server;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The publication that decides which tables' changes the slot gives. */
 public final class Publication {
+    private static final Logger LOG = LoggerFactory.getLogger(Publication.class);
     private static final String UNIQUE_VIOLATION = "23505";
     private static final String DUPLICATE_OBJECT = "42710";
 
     /**
      * A table that is named in a publication.
      *
-     * @param oid of the membership itself, which is new if the table was taken out and put back
-     * @param filtered whether it has a row filter or a column list
+     * @param oid of the membership itself, which is new if the table was taken out and put back, unless we did so in one step
+     * @param columns its column list; empty if it has none
+     * @param pushed the signature of the row filter and column list if we made them, else empty
      */
-    public record Member(long oid, TableId table, boolean filtered) {}
+    public record Member(long oid, TableId table, boolean rowFilter, Set<String> columns, String pushed) {
+        /** A generated column counts as hidden, since it may be worked out from any other. */
+        public boolean hidesColumnsOf(PgTable captured) {
+            return !columns.isEmpty()
+                    && captured.capturedColumns().stream()
+                            .anyMatch(column -> column.generation() != null || !columns.contains(column.name()));
+        }
+    }
 
     /** A publication as the catalog has it. Members are by table OID. */
     public record Definition(
@@ -52,14 +66,29 @@ public final class Publication {
                     || schemas.contains(table.id().schema())
                     || table.safeToPublish().stream().allMatch(relation -> members.containsKey(relation.oid()));
         }
+
+        /** Whether a column list keeps a captured column out of the log, as it does one that was added since. */
+        public boolean hidesColumnsOf(PgTable table) {
+            Member member = members.get(table.oid());
+            return member != null && member.hidesColumnsOf(table);
+        }
     }
 
     private final Connection control;
     private final Server server;
     private final String name;
     private final boolean own;
+    private final Rules rules;
+    private final boolean shared;
 
     public Publication(Connection control, Server server, String name, boolean own) {
+        this(control, server, name, own, Rules.NONE, false);
+    }
+
+    /** {@code shared} says whether other instances, with rules of their own, may read it too. */
+    public Publication(Connection control, Server server, String name, boolean own, Rules rules, boolean shared) {
+        this.rules = rules;
+        this.shared = shared;
         this.control = control;
         this.server = server;
         this.name = name;
@@ -80,7 +109,7 @@ public final class Publication {
                 control,
                 """
                 SELECT oid, pg_has_role(pubowner, 'USAGE'), puballtables, pubinsert AND pubupdate AND pubdelete AND pubtruncate,
-                       pubviaroot, to_jsonb(p) ->> 'pubgencols' = 's'
+                       pubviaroot, to_jsonb(p) ->> 'pubgencols' = 's', obj_description(oid, 'pg_publication')
                 FROM pg_publication p WHERE pubname = ?
                 """,
                 row -> new Definition(
@@ -91,7 +120,7 @@ public final class Publication {
                         row.getBoolean(5),
                         row.getBoolean(6),
                         schemas(row.getLong(1)),
-                        members(row.getLong(1))),
+                        members(row.getLong(1), Lineage.parse(row.getString(7)))),
                 name);
     }
 
@@ -101,20 +130,27 @@ public final class Publication {
                 """, row -> row.getString(1), oid));
     }
 
-    private Map<Long, Member> members(long oid) throws SQLException {
+    private Map<Long, Member> members(long oid, Map<Long, Lineage> lineages) throws SQLException {
         return Sql.list(
                         control,
                         """
-                SELECT prrelid, r.oid, nspname, relname, coalesce(to_jsonb(r) ->> 'prqual', to_jsonb(r) ->> 'prattrs') IS NOT NULL
-                FROM pg_publication_rel r JOIN pg_class c ON c.oid = prrelid JOIN pg_namespace n ON n.oid = relnamespace
-                WHERE prpubid = ?::oid
-                """,
-                        row -> Map.entry(
-                                row.getLong(1),
-                                new Member(
-                                        row.getLong(2),
-                                        new TableId(row.getString(3), row.getString(4)),
-                                        row.getBoolean(5))),
+                        SELECT prrelid, r.oid, nspname, relname, to_jsonb(r) ->> 'prqual' IS NOT NULL,
+                               ARRAY(SELECT attname::text FROM pg_attribute WHERE attrelid = prrelid
+                                     AND attnum = ANY (translate(to_jsonb(r) ->> 'prattrs', '[]', '{}')::int2[]))
+                        FROM pg_publication_rel r JOIN pg_class c ON c.oid = prrelid JOIN pg_namespace n ON n.oid = relnamespace
+                        WHERE prpubid = ?::oid
+                        """,
+                        row -> {
+                            Lineage lineage = lineages.getOrDefault(row.getLong(2), new Lineage(row.getLong(2), ""));
+                            return Map.entry(
+                                    row.getLong(1),
+                                    new Member(
+                                            lineage.first(),
+                                            new TableId(row.getString(3), row.getString(4)),
+                                            row.getBoolean(5),
+                                            Set.of((String[]) row.getArray(6).getArray()),
+                                            lineage.signature()));
+                        },
                         oid)
                 .stream()
                 .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
@@ -137,8 +173,72 @@ public final class Publication {
                 }
             }
         }
-        return read().orElseThrow(() -> new RetryableException("Publication " + name + " was dropped."))
-                .oid();
+        tables.forEach(table ->
+                wanted(table).omissions().forEach(omission -> LOG.warn("{} Tailrace filters it instead.", omission)));
+        return pushDown(require(), tables).oid();
+    }
+
+    /** Gives each table of our own publication the row filter and column list that are wanted and safe by now. */
+    public Definition pushDown(Definition existing, Collection<PgTable> tables) throws SQLException {
+        Map<PgTable, PushDown> due = new LinkedHashMap<>();
+        for (PgTable table : tables) {
+            Member member = existing.members().get(table.oid());
+            PushDown wanted = wanted(table);
+            if (own && !server.standby() && member != null && !member.pushed().equals(wanted.signature())) {
+                due.put(table, wanted);
+            }
+        }
+        if (due.isEmpty()) {
+            return existing;
+        }
+        try {
+            Sql.execute(control, "BEGIN");
+            replace(existing, due);
+            Sql.execute(control, "COMMIT");
+        } catch (SQLException e) {
+            Failures.closeQuietly(() -> Sql.execute(control, "ROLLBACK"));
+            throw Failures.sql("Cannot change the row filters and column lists of publication " + name, e);
+        }
+        due.forEach((table, pushed) ->
+                LOG.info("The server now {} {}.", pushed.clause().isEmpty() ? "sends all of" : "filters", table.id()));
+        return require();
+    }
+
+    private void replace(Definition existing, Map<PgTable, PushDown> due) throws SQLException {
+        alter("DROP TABLE " + only(due.keySet().stream().map(PgTable::id)));
+        alter("ADD TABLE "
+                + due.entrySet().stream()
+                        .map(entry -> "ONLY " + SqlNames.quote(entry.getKey().id())
+                                + entry.getValue().clause())
+                        .collect(joining(", ")));
+        Map<Long, String> signatures = new HashMap<>();
+        due.forEach((table, pushed) -> signatures.put(table.oid(), pushed.signature()));
+        Map<Long, Lineage> lineages = new HashMap<>();
+        members(existing.oid(), Map.of()).forEach((table, now) -> {
+            Member was = existing.members().get(table);
+            if (was != null && was.oid() != now.oid()) {
+                lineages.put(now.oid(), new Lineage(was.oid(), signatures.getOrDefault(table, was.pushed())));
+            }
+        });
+        Sql.execute(
+                control,
+                "COMMENT ON PUBLICATION " + SqlNames.quote(name) + " IS " + PgText.literal(Lineage.format(lineages)));
+    }
+
+    private PushDown wanted(PgTable table) {
+        if (!rules.pushDown()) {
+            return PushDown.NONE;
+        }
+        String obstacle = server.majorVersion() < 15
+                ? "that needs PostgreSQL 15"
+                : !own
+                        ? "the publication is an administrator's"
+                        : shared ? "ephemeral instances share the publication" : null;
+        return PushDown.of(table, rules, obstacle);
+    }
+
+    private Definition require() throws SQLException {
+        return read().orElseThrow(() -> new RetryableException("Publication " + name + " was dropped."));
     }
 
     /** The statement that makes a publication fit for these tables. */
