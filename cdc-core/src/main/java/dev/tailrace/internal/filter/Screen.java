@@ -1,6 +1,7 @@
 package dev.tailrace.internal.filter;
 
 import dev.tailrace.Change;
+import dev.tailrace.Operation;
 import dev.tailrace.TableId;
 import dev.tailrace.TableSchema;
 import dev.tailrace.internal.change.Absent;
@@ -93,7 +94,9 @@ public final class Screen {
                                         now.fingerprint(),
                                         now.masked(),
                                         table.rules().retyped())));
-                if (snapshots.scans().containsKey(id)) { snapshots = snapshots.withScan(id, ScanState.NOT_BEGUN); }
+                if (snapshots.scans().containsKey(id)) {
+                    snapshots = snapshots.withScan(id, ScanState.NOT_BEGUN);
+                }
             }
         }
         return state.withTables(tables, state.requested()).withSnapshots(snapshots);
@@ -122,12 +125,12 @@ public final class Screen {
     }
 
     /** For a snapshot's row. The server has filtered it already, but only this test also judges the row's later changes. */
-public boolean admits(ArrayRow row) {
- RowFilter filter = filter(row.schema());
- return filter == null || filter.matches(row);
-}
+    public boolean admits(ArrayRow row) {
+        RowFilter filter = filter(row.schema());
+        return filter == null || filter.matches(row);
+    }
 
-/** See {@link Rules#requireStillMasked}. */
+    /** See {@link Rules#requireStillMasked}. */
     public void requireStillMasked(TableSchema was, TableSchema now) {
         rules.requireStillMasked(was, now);
     }
@@ -146,7 +149,8 @@ public boolean admits(ArrayRow row) {
      *
      * @param told the rules under which the sink was last told the table's shape
      */
-    public Change mask(Change change, AppliedRules told) { if (rules.masks().isEmpty() && told.retyped().isEmpty()) {
+    public Change mask(Change change, AppliedRules told) {
+        if (rules.masks().isEmpty() && told.retyped().isEmpty()) {
             return change;
         }
         Plan plan = plan(change.schema());
@@ -164,11 +168,15 @@ public boolean admits(ArrayRow row) {
         }
         CapturedEvent event = (CapturedEvent) change;
         TableSchema previous = event.previousSchema();
-TableSchema shown = event.operation() == Operation.SCHEMA || told.retyped().equals(plan.applied.retyped()) ? plan.shown : Mask.retyped(plan.source, told.retyped());
+        TableSchema shown =
+                event.operation() == Operation.SCHEMA || told.retyped().equals(plan.applied.retyped())
+                        ? plan.shown
+                        : Mask.retyped(plan.source, told.retyped());
         return new CapturedEvent(
                 event.operation(),
                 event.origin(),
-                event.txSeq(), shown,
+                event.txSeq(),
+                shown,
                 previous == null ? null : Mask.retyped(previous, told.retyped()),
                 event.rows(),
                 event.endsTransaction());

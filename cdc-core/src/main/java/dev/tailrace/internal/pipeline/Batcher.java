@@ -9,10 +9,13 @@ import dev.tailrace.Position;
 import dev.tailrace.ResumePoint;
 import dev.tailrace.RetryableException;
 import dev.tailrace.TableId;
+import dev.tailrace.internal.change.CapturedRow;
 import dev.tailrace.internal.change.HeapWeight;
+import dev.tailrace.internal.checkpoint.AppliedRules;
 import dev.tailrace.internal.checkpoint.PipelineState;
 import dev.tailrace.internal.checkpoint.TableMap;
 import dev.tailrace.internal.checkpoint.TableState;
+import dev.tailrace.internal.filter.Screen;
 import dev.tailrace.internal.snapshot.Scans;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -41,7 +44,7 @@ final class Batcher {
     private final long delayNanos;
     private final Set<TableId> requested;
     private final Scans scans;
-private final Screen screen;
+    private final Screen screen;
     private TableMap<TableState> tables;
 
     private PipelineState state;
@@ -65,8 +68,14 @@ private final Screen screen;
     private long wholeTxSeq;
     private @Nullable PipelineState wholeState;
 
-    Batcher(Settings settings, PipelineState state, Scans scans, Screen screen, Handoff handoff, Runnable whileBlocked) {
-this.screen = screen;
+    Batcher(
+            Settings settings,
+            PipelineState state,
+            Scans scans,
+            Screen screen,
+            Handoff handoff,
+            Runnable whileBlocked) {
+        this.screen = screen;
         this.scans = scans;
         this.settings = settings;
         this.state = state;
@@ -110,12 +119,13 @@ this.screen = screen;
     }
 
     /** The table keeps the rules that it has, since those change only with a schema event. */
-void put(TableState table) {
- TableState known = tables.get(table.schema().table());
- store(table.withRules(known == null ? screen.applied(table.schema()) : known.rules()));
-}
+    void put(TableState table) {
+        TableState known = tables.get(table.schema().table());
+        store(table.withRules(known == null ? screen.applied(table.schema()) : known.rules()));
+    }
 
-private void store(TableState table) { beforeTablesChange();
+    private void store(TableState table) {
+        beforeTablesChange();
         tables = tables.with(table.schema().table(), table);
     }
 
@@ -126,9 +136,11 @@ private void store(TableState table) { beforeTablesChange();
         scans.remove(table);
     }
 
-    Screen screen() { return screen; }
+    Screen screen() {
+        return screen;
+    }
 
-Scans scans() {
+    Scans scans() {
         return scans;
     }
 
@@ -208,14 +220,14 @@ Scans scans() {
     }
 
     private Change masked(Change change) {
- TableState table = change instanceof CapturedRow ? null : tables.get(change.table());
- if (table != null && change.operation() == Operation.SCHEMA) {
-   store(table.withRules(screen.applied(change.schema())));
- }
- return screen.mask(change, table == null ? AppliedRules.NONE : table.rules());
-}
+        TableState table = change instanceof CapturedRow ? null : tables.get(change.table());
+        if (table != null && change.operation() == Operation.SCHEMA) {
+            store(table.withRules(screen.applied(change.schema())));
+        }
+        return screen.mask(change, table == null ? AppliedRules.NONE : table.rules());
+    }
 
-private boolean isFull() {
+    private boolean isFull() {
         return changes.size() >= settings.batchSize()
                 || bytes >= settings.batchBytes()
                 || schemaEvents >= MOST_SCHEMA_EVENTS;

@@ -13,6 +13,7 @@ import dev.tailrace.internal.checkpoint.PipelineState;
 import dev.tailrace.internal.checkpoint.Request;
 import dev.tailrace.internal.checkpoint.TableState;
 import dev.tailrace.internal.checkpoint.TableState.Snapshotted;
+import dev.tailrace.internal.filter.Screen;
 import dev.tailrace.internal.jdbc.Failures;
 import dev.tailrace.internal.snapshot.ChunkCopier;
 import dev.tailrace.internal.snapshot.Scans;
@@ -71,7 +72,13 @@ final class Capture implements Runnable {
         this.settings = settings;
         this.session = session;
         this.handoff = handoff;
-        this.batcher = new Batcher(settings, initial, scans, new Screen(inspection.selection().rules(), initial.pipelineId()), handoff, this::keepAlive);
+        this.batcher = new Batcher(
+                settings,
+                initial,
+                scans,
+                new Screen(inspection.selection().rules(), initial.pipelineId()),
+                handoff,
+                this::keepAlive);
         this.link = new Link(settings, session, inspection, initial, batcher, handoff, ledger, steering);
         this.attachment = new Attachment(link);
         this.watch = new Watch(link);

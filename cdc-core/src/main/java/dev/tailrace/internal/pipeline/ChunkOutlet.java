@@ -26,7 +26,9 @@ final class ChunkOutlet implements ChunkCopier.Outlet {
 
     @Override
     public void read(Position reached, ArrayRow row, int wireBytes) {
-        if (!batcher.screen().admits(row)) { return; } else if (keys == null || !keys.isAt(reached)) {
+        if (!batcher.screen().admits(row)) {
+            return;
+        } else if (keys == null || !keys.isAt(reached)) {
             keys = new SnapshotKeys(batcher, reached);
         }
         batcher.add(new CapturedRow(Operation.READ, keys.origin(), keys.next(), null, row, null, false), wireBytes);

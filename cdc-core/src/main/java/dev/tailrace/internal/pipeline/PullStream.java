@@ -11,6 +11,7 @@ import dev.tailrace.TableSchema;
 import dev.tailrace.TailraceException;
 import dev.tailrace.internal.checkpoint.PipelineState;
 import dev.tailrace.internal.checkpoint.Request;
+import dev.tailrace.internal.filter.Rules;
 import dev.tailrace.internal.jdbc.Failures;
 import dev.tailrace.internal.lease.SharedLease;
 import dev.tailrace.internal.sink.CapturedSource;

@@ -76,7 +76,9 @@ final class SnapshotCopier {
         Scan scan = beginScan(table, begun, null);
         snapshot.read(id, (row, bytes) -> {
             beforeRow.run();
-if (!batcher.screen().admits(row)) { return; }
+            if (!batcher.screen().admits(row)) {
+                return;
+            }
             long txSeq = begun + scan.rows();
             scan.count();
             batcher.add(new CapturedRow(Operation.READ, origin, txSeq, null, row, null, false), bytes);

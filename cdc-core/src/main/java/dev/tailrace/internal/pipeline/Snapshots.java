@@ -129,8 +129,8 @@ final class Snapshots implements AutoCloseable {
             TableState known = batcher.tables().get(id);
             List<String> replaced = known == null ? List.of() : view.replacedSince(known);
             if (known != null) {
-batcher.screen().requireStillMasked(known.schema(), table.schema());
-SchemaRules.check(
+                batcher.screen().requireStillMasked(known.schema(), table.schema());
+                SchemaRules.check(
                         settings.schemaPolicy(),
                         known.schema(),
                         table.schema(),

@@ -16,6 +16,7 @@ import dev.tailrace.internal.checkpoint.Request;
 import dev.tailrace.internal.checkpoint.ScanState;
 import dev.tailrace.internal.checkpoint.SnapshotState;
 import dev.tailrace.internal.checkpoint.TableState;
+import dev.tailrace.internal.filter.Screen;
 import dev.tailrace.internal.jdbc.Failures;
 import dev.tailrace.internal.source.Advice;
 import dev.tailrace.internal.source.Connector;
@@ -179,8 +180,10 @@ final class Startup {
         }
         Set<TableId> requested = new HashSet<>(state.requested());
         requested.retainAll(kept.keySet());
-        PipelineState fitted = state.withTables(kept, requested).withSnapshots(fitSnapshots(state, selected, kept, mode)).withExclusions(inspection.selection().columnExclusions());
-return Screen.refit(fitted, inspection.selection().rules());
+        PipelineState fitted = state.withTables(kept, requested)
+                .withSnapshots(fitSnapshots(state, selected, kept, mode))
+                .withExclusions(inspection.selection().columnExclusions());
+        return Screen.refit(fitted, inspection.selection().rules());
     }
 
     private static SnapshotState fitSnapshots(

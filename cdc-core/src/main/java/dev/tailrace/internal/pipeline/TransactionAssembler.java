@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tailrace.Change;
 import dev.tailrace.Operation;
+import dev.tailrace.internal.filter.RowFilter.Passage;
 import dev.tailrace.Position;
 import dev.tailrace.RetryableException;
 import dev.tailrace.SchemaPolicy;
@@ -16,6 +17,9 @@ import dev.tailrace.internal.change.CapturedRow;
 import dev.tailrace.internal.change.Origin;
 import dev.tailrace.internal.checkpoint.TableState;
 import dev.tailrace.internal.checkpoint.TableState.Snapshotted;
+import dev.tailrace.internal.filter.RowFilter;
+import dev.tailrace.internal.filter.UnfitFilterException;
+import dev.tailrace.internal.snapshot.Scan;
 import dev.tailrace.internal.source.Advice;
 import dev.tailrace.internal.source.LogEvents;
 import dev.tailrace.internal.source.LogLostException;
@@ -23,6 +27,7 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -89,7 +94,9 @@ final class TransactionAssembler implements LogEvents {
 
     @Override
     public void insert(long ordinal, ArrayRow after, int bytes) {
-        if (admit(ordinal, after.schema()) && passage(after, filter -> filter.passage(after)) == Passage.INSIDE) { enter(ordinal, after, bytes); }
+        if (admit(ordinal, after.schema()) && passage(after, filter -> filter.passage(after)) == Passage.INSIDE) {
+            enter(ordinal, after, bytes);
+        }
     }
 
     @Override
@@ -99,13 +106,13 @@ final class TransactionAssembler implements LogEvents {
         }
         ArrayRow filled = before == null ? after : after.filledFrom(before);
         Passage passage = passage(filled, filter -> filter.passage(before, filled));
-if (passage == Passage.ENTERS) {
-  enter(ordinal, filled, bytes);
-} else if (passage == Passage.LEAVES) {
-  row(Operation.DELETE, ordinal * SLOTS, before, null, null, bytes);
-} else if (passage != Passage.INSIDE) {
-  return;
-} else if (before == null || before.hasSameKey(filled)) {
+        if (passage == Passage.ENTERS) {
+            enter(ordinal, filled, bytes);
+        } else if (passage == Passage.LEAVES) {
+            row(Operation.DELETE, ordinal * SLOTS, before, null, null, bytes);
+        } else if (passage != Passage.INSIDE) {
+            return;
+        } else if (before == null || before.hasSameKey(filled)) {
             row(Operation.UPDATE, ordinal * SLOTS, before, filled, null, bytes);
         } else {
             row(Operation.DELETE, ordinal * SLOTS - 1, before, null, null, 0);
@@ -246,43 +253,46 @@ if (passage == Passage.ENTERS) {
     }
 
     /** What the table's row filter makes of a change. One that it cannot judge is never delivered. */
-private Passage passage(ArrayRow row, Function<RowFilter, Passage> judge) {
-  TableId table = row.schema().table();
-  RowFilter filter;
-  try {
-    filter = batcher.screen().filter(row.schema());
-  } catch (UnfitFilterException unfit) {
-    unreadable(table, unfit.finding().problem() + " If the column has a new name, give the filter that instead.");
-    return Passage.UNKNOWN;
-  }
-  Passage passage = filter == null ? Passage.INSIDE : judge.apply(filter);
-  // A backlog can be older than the filter and the whole old rows that it needs. The snapshot to come covers it.
-  if (passage == Passage.UNKNOWN && !awaitsSnapshot(table)) {
-    unreadable(table, "A change of " + table + " was logged without the values that its row filter needs."
-       + " Whole old rows prevent that: REPLICA IDENTITY FULL, or binlog_row_image at FULL in every session.");
-  }
-  return passage;
-}
+    private Passage passage(ArrayRow row, Function<RowFilter, Passage> judge) {
+        TableId table = row.schema().table();
+        RowFilter filter;
+        try {
+            filter = batcher.screen().filter(row.schema());
+        } catch (UnfitFilterException unfit) {
+            unreadable(
+                    table, unfit.finding().problem() + " If the column has a new name, give the filter that instead.");
+            return Passage.UNKNOWN;
+        }
+        Passage passage = filter == null ? Passage.INSIDE : judge.apply(filter);
+        // A backlog can be older than the filter and the whole old rows that it needs. The snapshot to come covers it.
+        if (passage == Passage.UNKNOWN && !awaitsSnapshot(table)) {
+            unreadable(
+                    table,
+                    "A change of " + table + " was logged without the values that its row filter needs."
+                            + " Whole old rows prevent that: REPLICA IDENTITY FULL, or binlog_row_image at FULL in every session.");
+        }
+        return passage;
+    }
 
-private boolean awaitsSnapshot(TableId table) {
-  return requireNonNull(batcher.tables().get(table)).snapshot() != Snapshotted.DONE && !isBeingRead(table);
-}
+    private boolean awaitsSnapshot(TableId table) {
+        return requireNonNull(batcher.tables().get(table)).snapshot() != Snapshotted.DONE && !isBeingRead(table);
+    }
 
-private boolean isBeingRead(TableId table) {
-  Scan scan = batcher.scans().of(table);
-  return scan != null && scan.isResumable();
-}
+    private boolean isBeingRead(TableId table) {
+        Scan scan = batcher.scans().of(table);
+        return scan != null && scan.isResumable();
+    }
 
-/** A row that enters a filter by a new key can lack its large values. A snapshot under way fetches it by key. */
-private void enter(long ordinal, ArrayRow row, int bytes) {
-  TableId table = row.schema().table();
-  if (batcher.screen().filter(row.schema()) != null && row.hasAbsent() && !isBeingRead(table)) {
-    stale(table, "a row entered its filter without its large values");
-  }
-  row(Operation.INSERT, ordinal * SLOTS, null, row, null, bytes);
-}
+    /** A row that enters a filter by a new key can lack its large values. A snapshot under way fetches it by key. */
+    private void enter(long ordinal, ArrayRow row, int bytes) {
+        TableId table = row.schema().table();
+        if (batcher.screen().filter(row.schema()) != null && row.hasAbsent() && !isBeingRead(table)) {
+            stale(table, "a row entered its filter without its large values");
+        }
+        row(Operation.INSERT, ordinal * SLOTS, null, row, null, bytes);
+    }
 
-/** Whether a change of this shape is to be delivered, after a schema event if the shape is new. */
+    /** Whether a change of this shape is to be delivered, after a schema event if the shape is new. */
     @SuppressWarnings("ReferenceEquality") // rows of one shape share their schema
     private boolean admit(long ordinal, TableSchema schema) {
         if (atLimit || ordinal * SLOTS <= deliveredTxSeq) {
@@ -297,22 +307,22 @@ private void enter(long ordinal, ArrayRow row, int bytes) {
         if (state == null) {
             return false;
         } else if (!state.schema().equals(schema)) {
-  reshape(ordinal, state.schema(), schema);
-} else if (batcher.screen().owesSchema(state)) {
-  if (ordinal * SLOTS - 2 <= deliveredTxSeq) {
-    return false; // the rest of a key change that was cut under other masks, which the snapshot covers
-  }
-  hold(CapturedEvent.schema(requireNonNull(transaction), ordinal * SLOTS - 2, schema, schema), 0);
-} else if (state.schema() != schema) {
-  batcher.put(state.withSchema(schema)); // the next comparison is then by identity
-}
+            reshape(ordinal, state.schema(), schema);
+        } else if (batcher.screen().owesSchema(state)) {
+            if (ordinal * SLOTS - 2 <= deliveredTxSeq) {
+                return false; // the rest of a key change that was cut under other masks, which the snapshot covers
+            }
+            hold(CapturedEvent.schema(requireNonNull(transaction), ordinal * SLOTS - 2, schema, schema), 0);
+        } else if (state.schema() != schema) {
+            batcher.put(state.withSchema(schema)); // the next comparison is then by identity
+        }
         accepted = schema;
         return true;
     }
 
     private void reshape(long ordinal, TableSchema was, TableSchema now) {
-batcher.screen().requireStillMasked(was, now);
-if (!ephemeral) {
+        batcher.screen().requireStillMasked(was, now);
+        if (!ephemeral) {
             SchemaRules.check(policy, was, now, List.of());
         }
         if (!SchemaRules.onlyAddsLabels(was, now)) {

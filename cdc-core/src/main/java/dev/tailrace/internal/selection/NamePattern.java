@@ -84,9 +84,11 @@ public final class NamePattern {
                 new TableId(parts.size() == 1 ? defaultSchema : parts.get(0).get(0), name));
     }
 
-    boolean endsInPattern() { return parts.get(parts.size() - 1).size() > 1; }
+    boolean endsInPattern() {
+        return parts.get(parts.size() - 1).size() > 1;
+    }
 
-public boolean matchesTable(String defaultSchema, TableId table) {
+    public boolean matchesTable(String defaultSchema, TableId table) {
         return matches(defaultSchema, false, table.schema(), table.name());
     }
 

@@ -150,13 +150,19 @@ public final class TableSelection {
     }
 
     /** Whether the exclusions may name so many columns of the table besides these. */
-public boolean mayExcludeOthers(TableId table, List<String> columns, long others) {
- List<NamePattern> ofTable = excludedColumns.stream().filter(pattern -> pattern.matchesTableOfColumn(defaultSchema, table)).toList();
- return ofTable.stream().anyMatch(NamePattern::endsInPattern)
-   || ofTable.stream().filter(pattern -> columns.stream().noneMatch(column -> matches(pattern, table, column))).count() >= others;
-}
+    public boolean mayExcludeOthers(TableId table, List<String> columns, long others) {
+        List<NamePattern> ofTable = excludedColumns.stream()
+                .filter(pattern -> pattern.matchesTableOfColumn(defaultSchema, table))
+                .toList();
+        return ofTable.stream().anyMatch(NamePattern::endsInPattern)
+                || ofTable.stream()
+                                .filter(pattern ->
+                                        columns.stream().noneMatch(column -> matches(pattern, table, column)))
+                                .count()
+                        >= others;
+    }
 
-/** Adds a finding if the key is excluded. */
+    /** Adds a finding if the key is excluded. */
     public void checkKey(TableId table, List<String> key, List<Finding> findings) {
         for (String column : key) {
             if (excludes(table, column)) {
@@ -169,13 +175,17 @@ public boolean mayExcludeOthers(TableId table, List<String> columns, long others
 
     /** Adds a finding for each exclusion that matches no column: a misspelt one would let the column through. */
     public void checkExclusions(Map<TableId, List<String>> columnsByTable, List<Finding> findings) {
- checkExclusions(columnsByTable, Set.of(), findings);
-}
+        checkExclusions(columnsByTable, Set.of(), findings);
+    }
 
-/** @param partlyHidden the tables with further columns, which the catalog hides from this user */
-public void checkExclusions(Map<TableId, List<String>> columnsByTable, Set<TableId> partlyHidden, List<Finding> findings) { for (NamePattern pattern : excludedColumns) { boolean used = partlyHidden.stream().anyMatch(table -> pattern.matchesTableOfColumn(defaultSchema, table)) || columnsByTable.entrySet().stream()
-                    .anyMatch(table ->
-                            table.getValue().stream().anyMatch(column -> matches(pattern, table.getKey(), column)));
+    /** @param partlyHidden the tables with further columns, which the catalog hides from this user */
+    public void checkExclusions(
+            Map<TableId, List<String>> columnsByTable, Set<TableId> partlyHidden, List<Finding> findings) {
+        for (NamePattern pattern : excludedColumns) {
+            boolean used = partlyHidden.stream().anyMatch(table -> pattern.matchesTableOfColumn(defaultSchema, table))
+                    || columnsByTable.entrySet().stream()
+                            .anyMatch(table -> table.getValue().stream()
+                                    .anyMatch(column -> matches(pattern, table.getKey(), column)));
             if (!used && earlier != null && earlier.exclusions().contains(pattern.toString())) {
                 // Its column is gone, but the backlog may still hold the values.
                 earlier.tableStates().forEach((id, known) -> {

@@ -23,7 +23,11 @@ public record Inspection(TableSelection selection, List<SourceTable> tables, Lis
     }
 
     /** As sinks see them. */
-public List<TableSchema> schemas() { return tables.stream().map(SourceTable::schema).map(selection.rules()::shown).toList();
+    public List<TableSchema> schemas() {
+        return tables.stream()
+                .map(SourceTable::schema)
+                .map(selection.rules()::shown)
+                .toList();
     }
 
     public List<TableId> tableIds() {

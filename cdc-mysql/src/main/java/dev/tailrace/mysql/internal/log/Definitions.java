@@ -5,6 +5,7 @@ import dev.tailrace.PreflightException;
 import dev.tailrace.TableId;
 import dev.tailrace.TableSchema;
 import dev.tailrace.internal.checkpoint.TableState;
+import dev.tailrace.internal.filter.Rules;
 import dev.tailrace.internal.json.JsonObject;
 import dev.tailrace.internal.json.JsonText;
 import dev.tailrace.internal.source.Advice;
@@ -176,13 +177,13 @@ final class Definitions implements StatementParser.Known {
         }
         TableSchema now = context.schema(captured.id, altered.definition());
         Rules rules = context.selection().rules();
-List<String> steps = new ArrayList<>();
+        List<String> steps = new ArrayList<>();
         altered.lostNames().forEach((old, name) -> {
             if (context.selection().excludes(captured.id, old) && now.indexOf(name) >= 0) {
                 throw new PreflightException(List.of(Advice.mayBeUnveiled(captured.id, old, name)));
             } else if (rules.masks(captured.id, old) && now.indexOf(name) >= 0 && !rules.masks(captured.id, name)) {
- throw new PreflightException(List.of(Advice.mayBeUnmasked(captured.id, old, name)));
-} else if (now.indexOf(old) >= 0) {
+                throw new PreflightException(List.of(Advice.mayBeUnmasked(captured.id, old, name)));
+            } else if (now.indexOf(old) >= 0) {
                 steps.add(Advice.nameReused(old));
             }
         });

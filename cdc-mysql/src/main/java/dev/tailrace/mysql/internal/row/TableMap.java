@@ -113,7 +113,12 @@ public final class TableMap {
 
     /** How the map contradicts the definition, or null if it does not. */
     public @Nullable String difference(TableDefinition table) {
-        int count = table.placedColumns().size(); if (wires.size() < count || !(table.isPartial() || endsInHashes( count, table.indexes().stream().filter(Index::unique).count()))) {
+        int count = table.placedColumns().size();
+        if (wires.size() < count
+                || !(table.isPartial()
+                        || endsInHashes(
+                                count,
+                                table.indexes().stream().filter(Index::unique).count()))) {
             return "the log has " + wires.size() + " columns where " + count + " are known";
         }
         for (int i = 0; i < count; i++) {

@@ -85,7 +85,7 @@ final class TablePreflight {
         }
         if (tables.size() == ids.size()) {
             selection.checkExclusions(columns, findings);
-selection.checkRules(tables.stream().map(SourceTable::schema).toList(), findings);
+            selection.checkRules(tables.stream().map(SourceTable::schema).toList(), findings);
         }
         if (head != null) {
             ids.stream().map(TableId::schema).distinct().forEach(database -> checkFilters(database, head));

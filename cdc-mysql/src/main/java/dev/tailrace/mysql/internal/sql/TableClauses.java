@@ -159,7 +159,9 @@ final class TableClauses {
             boolean exists = edit.had(clause.name)
                     || edit.placed.stream()
                             .anyMatch(other -> other.clause().name.equalsIgnoreCase(clause.name));
-            if (ifMissing && !exists && after != null && edit.before.isPartial()) { throw TableEdit.hiddenPlace(); } else if (!ifMissing || !exists) {
+            if (ifMissing && !exists && after != null && edit.before.isPartial()) {
+                throw TableEdit.hiddenPlace();
+            } else if (!ifMissing || !exists) {
                 edit.place(null, clause, after);
             }
         }

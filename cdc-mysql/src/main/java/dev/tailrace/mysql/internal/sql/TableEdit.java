@@ -61,9 +61,11 @@ final class TableEdit {
     }
 
     /** Any name may be that of a column that the catalog hides. */
-boolean mayHaveHad(String column) { return had(column) || before.isPartial(); }
+    boolean mayHaveHad(String column) {
+        return had(column) || before.isPartial();
+    }
 
-Map<String, String> lostNames() {
+    Map<String, String> lostNames() {
         Map<String, String> lost = new TreeMap<>();
         for (ColumnDefinition old : before.columns()) {
             String now = dropped.contains(old.name()) ? "" : renamed.getOrDefault(old.name(), old.name());
@@ -94,8 +96,12 @@ Map<String, String> lostNames() {
     }
 
     TableDefinition apply(Charsets charsets, boolean isNew) {
-        if (!Stream.concat(dropped.stream(), renamed.keySet().stream()).allMatch(this::mayHaveHad)) { throw misfit(); }
-else if (!dropped.stream().allMatch(this::had) && before.placedColumns().stream().anyMatch(ColumnDefinition::isHidden)) { throw hiddenPlace(); }
+        if (!Stream.concat(dropped.stream(), renamed.keySet().stream()).allMatch(this::mayHaveHad)) {
+            throw misfit();
+        } else if (!dropped.stream().allMatch(this::had)
+                && before.placedColumns().stream().anyMatch(ColumnDefinition::isHidden)) {
+            throw hiddenPlace();
+        }
         Collation tableDefault = charsets.resolve(charset, collation, before.collation());
         List<ColumnDefinition> columns = columns(charsets, tableDefault);
         columns.forEach(column -> checkLabels(column.type(), charsets));
@@ -108,9 +114,10 @@ else if (!dropped.stream().allMatch(this::had) && before.placedColumns().stream(
         List<String> key = before.key().stream()
                 .map(name -> renamed.getOrDefault(name, name))
                 .toList();
-        TableDefinition after = new TableDefinition(columns, indexes, List.of(), tableDefault, before.databaseCollation(), storage);
-// Column privileges go by name, so a new or renamed column has none.
-return (before.isPartial() ? after.showingOnly(this::had) : after).withKeyAfter(isNew ? null : key);
+        TableDefinition after =
+                new TableDefinition(columns, indexes, List.of(), tableDefault, before.databaseCollation(), storage);
+        // Column privileges go by name, so a new or renamed column has none.
+        return (before.isPartial() ? after.showingOnly(this::had) : after).withKeyAfter(isNew ? null : key);
     }
 
     private List<ColumnDefinition> columns(Charsets charsets, Collation tableDefault) {
@@ -141,8 +148,14 @@ return (before.isPartial() ? after.showingOnly(this::had) : after).withKeyAfter(
             String after = change.after();
             if (change.replaces() == null) {
                 rewrite = "a column was added";
-            } else if (after == null) { continue; }
-if (before.isPartial() && ((change.replaces() != null && !had(change.replaces())) || (after != null && !after.isEmpty() && !had(after)))) { throw hiddenPlace(); }
+            } else if (after == null) {
+                continue;
+            }
+            if (before.isPartial()
+                    && ((change.replaces() != null && !had(change.replaces()))
+                            || (after != null && !after.isEmpty() && !had(after)))) {
+                throw hiddenPlace();
+            }
             ColumnDefinition column = change.replaces() == null
                     ? resolve(change.clause(), charsets, tableDefault)
                     : columns.remove(indexOf(columns, change.clause().name));
@@ -219,8 +232,10 @@ if (before.isPartial() && ((change.replaces() != null && !had(change.replaces())
     }
 
     private String spelling(List<ColumnDefinition> columns, String name) {
-boolean hidden = before.isPartial() && columns.stream().noneMatch(column -> column.isNamed(name));
-return name.isEmpty() || hidden ? name : columns.get(indexOf(columns, name)).name();
+        boolean hidden = before.isPartial() && columns.stream().noneMatch(column -> column.isNamed(name));
+        return name.isEmpty() || hidden
+                ? name
+                : columns.get(indexOf(columns, name)).name();
     }
 
     private static int indexOf(List<ColumnDefinition> columns, String name) {
@@ -234,7 +249,8 @@ return name.isEmpty() || hidden ? name : columns.get(indexOf(columns, name)).nam
         return new UndecodableException("it does not fit the columns that the table was known to have");
     }
 
-static UndecodableException hiddenPlace() {
- return new UndecodableException("it depends on the place of a column that is hidden from this user, who has no REFERENCES privilege on the table");
-}
+    static UndecodableException hiddenPlace() {
+        return new UndecodableException(
+                "it depends on the place of a column that is hidden from this user, who has no REFERENCES privilege on the table");
+    }
 }

@@ -7,8 +7,10 @@ import dev.tailrace.internal.selection.TableSelection;
 import dev.tailrace.mysql.internal.charset.Collation;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -60,29 +62,42 @@ public record TableDefinition(
     }
 
     /** Whether it is the table as a user with only column privileges sees it. */
-public boolean isPartial() { return !columns.isEmpty() && columns.get(columns.size() - 1).equals(ColumnDefinition.HIDDEN_REST); }
+    public boolean isPartial() {
+        return !columns.isEmpty() && columns.get(columns.size() - 1).equals(ColumnDefinition.HIDDEN_REST);
+    }
 
-/** The columns that have a known place in a row. */
-public List<ColumnDefinition> placedColumns() { return isPartial() ? columns.subList(0, columns.size() - 1) : columns; }
+    /** The columns that have a known place in a row. */
+    public List<ColumnDefinition> placedColumns() {
+        return isPartial() ? columns.subList(0, columns.size() - 1) : columns;
+    }
 
-/** The table as a user sees it who has privileges on these columns alone. */
-public TableDefinition showingOnly(Predicate<String> visible) {
- List<ColumnDefinition> shown = new ArrayList<>();
- Set<String> names = new HashSet<>(Set.of(""));
- for (int i = 0; i < columns.size(); i++) {
-   ColumnDefinition column = columns.get(i);
-   if (!column.isHidden() && visible.test(column.name())) {
-     IntStream.range(shown.size(), i).mapToObj(ColumnDefinition::hidden).forEach(shown::add);
-     shown.add(column);
-     names.add(column.name());
-   }
- }
- shown.add(ColumnDefinition.HIDDEN_REST);
- return new TableDefinition(shown, indexes.stream().filter(index -> names.containsAll(index.columns())).toList(),
-    names.containsAll(key) ? key : List.of(), collation, databaseCollation, storage);
-}
+    /** The table as a user sees it who has privileges on these columns alone. */
+    public TableDefinition showingOnly(Predicate<String> visible) {
+        List<ColumnDefinition> shown = new ArrayList<>();
+        Set<String> names = new HashSet<>(Set.of(""));
+        for (int i = 0; i < columns.size(); i++) {
+            ColumnDefinition column = columns.get(i);
+            if (!column.isHidden() && visible.test(column.name())) {
+                IntStream.range(shown.size(), i)
+                        .mapToObj(ColumnDefinition::hidden)
+                        .forEach(shown::add);
+                shown.add(column);
+                names.add(column.name());
+            }
+        }
+        shown.add(ColumnDefinition.HIDDEN_REST);
+        return new TableDefinition(
+                shown,
+                indexes.stream()
+                        .filter(index -> names.containsAll(index.columns()))
+                        .toList(),
+                names.containsAll(key) ? key : List.of(),
+                collation,
+                databaseCollation,
+                storage);
+    }
 
-public TableDefinition withColumns(List<ColumnDefinition> changed) {
+    public TableDefinition withColumns(List<ColumnDefinition> changed) {
         return new TableDefinition(changed, indexes, key, collation, databaseCollation, storage);
     }
 
@@ -102,7 +117,8 @@ public TableDefinition withColumns(List<ColumnDefinition> changed) {
 
     /** Whether rows of both are decoded alike. */
     public boolean hasColumnsOf(TableDefinition other) {
-        return placedColumns().size() == other.placedColumns().size() && IntStream.range(0, placedColumns().size())
+        return placedColumns().size() == other.placedColumns().size()
+                && IntStream.range(0, placedColumns().size())
                         .allMatch(i -> columns.get(i)
                                         .name()
                                         .equals(other.columns.get(i).name())
