@@ -54,6 +54,11 @@ class ConformanceTest extends SourceConformance {
         }
 
         @Override
+        public void logWholeOldRows(String table) {
+            execute("ALTER TABLE " + table + " REPLICA IDENTITY FULL");
+        }
+
+        @Override
         public String upkeep() {
             return "SELECT pg_switch_wal(); ANALYZE t; REINDEX TABLE t";
         }

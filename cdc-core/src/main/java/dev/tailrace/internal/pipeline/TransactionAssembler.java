@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tailrace.Change;
 import dev.tailrace.Operation;
-import dev.tailrace.internal.filter.RowFilter.Passage;
 import dev.tailrace.Position;
 import dev.tailrace.RetryableException;
 import dev.tailrace.SchemaPolicy;
@@ -18,6 +17,7 @@ import dev.tailrace.internal.change.Origin;
 import dev.tailrace.internal.checkpoint.TableState;
 import dev.tailrace.internal.checkpoint.TableState.Snapshotted;
 import dev.tailrace.internal.filter.RowFilter;
+import dev.tailrace.internal.filter.RowFilter.Passage;
 import dev.tailrace.internal.filter.UnfitFilterException;
 import dev.tailrace.internal.snapshot.Scan;
 import dev.tailrace.internal.source.Advice;

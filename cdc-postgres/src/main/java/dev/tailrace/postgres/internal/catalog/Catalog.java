@@ -212,6 +212,11 @@ public final class Catalog {
         return types.resolve(oid, modifier);
     }
 
+    /** The table's row filter as SQL. */
+    public Optional<String> condition(PgTable table) {
+        return selection.rules().condition(table.schema());
+    }
+
     public boolean excludes(TableId table, String column) {
         return selection.excludes(table, column);
     }

@@ -13,6 +13,7 @@ import dev.tailrace.postgres.internal.catalog.PgTable;
 import dev.tailrace.postgres.internal.connection.PgText;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -28,8 +29,10 @@ final class KeyQueries {
     private final List<Part> parts;
     private final String from;
     private final String orderBy;
+    private final Optional<String> filter;
 
-    KeyQueries(PgTable table, KeyIndex index) {
+    KeyQueries(PgTable table, KeyIndex index, Optional<String> filter) {
+        this.filter = filter;
         this.table = table;
         this.parts = index.parts();
         this.from = " FROM " + table.inQuery() + " t";
@@ -78,7 +81,7 @@ final class KeyQueries {
     /** {@code shared} is how many leading columns the bounds have in common; 0 if one is missing. */
     String range(List<String> after, List<String> upTo, int shared) {
         return union(
-                pieces(after, upTo, shared),
+                pieces(after, upTo, shared).stream().map(this::filtered).toList(),
                 columns(table.schema().columns().stream().map(Column::name)),
                 "");
     }
@@ -101,7 +104,7 @@ final class KeyQueries {
                         column(parts.get(i)) + " " + parts.get(i).operator(Comparison.EQUAL) + " k.column" + (i + 1))
                 .toList();
         return "SELECT found.* FROM (VALUES " + values + ") k, LATERAL (SELECT "
-                + columns(table.schema().columns().stream().map(Column::name)) + from + where(conditions)
+                + columns(table.schema().columns().stream().map(Column::name)) + from + where(filtered(conditions))
                 + " LIMIT 1) found";
     }
 
@@ -119,6 +122,11 @@ final class KeyQueries {
             pieces.add(piece(i, ending(i), upTo));
         }
         return pieces;
+    }
+
+    /** Not for finding bounds, which would otherwise scan without limit for rows that match. */
+    private List<String> filtered(List<String> conditions) {
+        return Stream.concat(conditions.stream(), filter.stream()).toList();
     }
 
     private Comparison ending(int part) {

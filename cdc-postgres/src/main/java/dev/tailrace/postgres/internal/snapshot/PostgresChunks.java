@@ -16,6 +16,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -43,6 +44,7 @@ final class PostgresChunks implements ChunkedTable {
     PostgresChunks(
             PgTable table,
             KeyIndex index,
+            Optional<String> filter,
             ShapeCheck shape,
             Position begun,
             ChunkReaders readers,
@@ -50,7 +52,7 @@ final class PostgresChunks implements ChunkedTable {
             RowLimit limit) {
         this.table = table;
         this.index = index;
-        this.queries = new KeyQueries(table, index);
+        this.queries = new KeyQueries(table, index, filter);
         this.shape = shape;
         this.begun = begun;
         this.readers = readers;

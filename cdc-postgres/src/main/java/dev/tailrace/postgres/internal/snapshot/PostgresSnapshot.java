@@ -80,6 +80,8 @@ public final class PostgresSnapshot implements Snapshot {
             throw Advice.tableGone(id);
         } else if (publication.filter(found -> found.publishes(table)).isEmpty()) {
             throw new RetryableException(id + " is no longer in the publication.");
+        } else if (publication.get().hidesColumnsOf(table)) {
+            throw new RetryableException(id + " has a new column that the publication does not have yet.");
         }
         return TableNotes.describe(table, publication);
     }
@@ -99,6 +101,7 @@ public final class PostgresSnapshot implements Snapshot {
                 .map(index -> new PostgresChunks(
                         table,
                         index,
+                        present.condition(table),
                         new ShapeCheck(
                                 described,
                                 requireNonNull(stamps.get(table.oid())),
@@ -125,7 +128,10 @@ public final class PostgresSnapshot implements Snapshot {
                                     + table.capturedColumns().stream()
                                             .map(column -> SqlNames.quote(column.name()))
                                             .collect(joining(", "))
-                                    + from,
+                                    + from
+                                    + present.condition(table)
+                                            .map(filter -> " WHERE " + filter)
+                                            .orElse(""),
                             rows);
             copying = false;
             Sql.execute(view, "ROLLBACK TO unlocked; RELEASE unlocked");

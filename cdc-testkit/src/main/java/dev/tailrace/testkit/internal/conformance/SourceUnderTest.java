@@ -56,6 +56,9 @@ public interface SourceUnderTest extends AutoCloseable {
     @Override
     void close();
 
+    /** Has the log carry all old values of the table's rows, where it does not by default. */
+    default void logWholeOldRows(String table) {}
+
     default void execute(String sql) {
         database().execute(sql);
     }

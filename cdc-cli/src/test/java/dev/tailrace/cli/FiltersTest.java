@@ -1,0 +1,62 @@
+package dev.tailrace.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tailrace.testkit.TestDatabase;
+import java.util.HexFormat;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class FiltersTest extends CommandFixture {
+    private static final String SECRET = "a secret of some length";
+    private static final String LIVE = "SELECT id, note, pin FROM public.items WHERE NOT _cdc_deleted ORDER BY id";
+
+    private void sync(String target, String... options) throws Exception {
+        Cdc.Result result = cdc.run(Stream.concat(
+                        Stream.of(on(source, "sync", "--target", target, "--until-caught-up", "--verbose")),
+                        Stream.of(options))
+                .toArray(String[]::new));
+        assertThat(result.assertSuccess().err()).doesNotContain(SECRET);
+    }
+
+    private static String hmac(String text) throws Exception {
+        javax.crypto.Mac mac = javax.crypto.Mac.getInstance("HmacSHA256");
+        mac.init(new javax.crypto.spec.SecretKeySpec(SECRET.getBytes(UTF_8), "HmacSHA256"));
+        return HexFormat.of().formatHex(mac.doFinal(text.getBytes(UTF_8)));
+    }
+
+    @Test
+    void aTargetFollowsFiltersAndMasksAsTheyComeAndGo() throws Exception {
+        source.execute("ALTER TABLE items ADD pin int DEFAULT 7, REPLICA IDENTITY FULL");
+        cdc.with("CDC_HASH_SECRET", SECRET);
+        try (TestDatabase target = server.createDatabase()) {
+            sync(target.url(), "--where", "items=note <> 'two'");
+            assertThat(target.query(LIVE)).hasToString("[[1, one, 7]]");
+
+            source.execute(
+                    "INSERT INTO items VALUES (3, 'a=b', 8), (4, 'left', 9); UPDATE items SET note = 'a=b' WHERE id = 4");
+            sync(
+                    target.url(),
+                    "--where",
+                    "items=note <> 'a=b'",
+                    "--hash",
+                    "items.pin",
+                    "--mask",
+                    "items.note=n=a",
+                    "--push-down");
+            assertThat(target.query(LIVE)).hasToString("[[1, n=a, %1$s], [2, n=a, %1$s]]".formatted(hmac("7")));
+            assertThat(target.query("SELECT id FROM items WHERE _cdc_deleted")).hasToString("[[4]]");
+
+            source.execute("UPDATE items SET pin = 6 WHERE id = 1");
+            sync(target.url());
+            assertThat(target.query(LIVE)).isEqualTo(source.query("SELECT id, note, pin FROM items ORDER BY id"));
+        }
+    }
+
+    @Test
+    void badRulesAreRefusedWithTheirFix() throws Exception {
+        cdc.run(on(source, "check", "--where", "note = 'one'")).assertRefusal(1, "--where needs a table");
+        cdc.run(on(source, "check", "--hash", "items.note")).assertRefusal(1, "CDC_HASH_SECRET");
+    }
+}
