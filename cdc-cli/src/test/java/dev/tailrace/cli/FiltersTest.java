@@ -1,5 +1,6 @@
 package dev.tailrace.cli;
 
+import static dev.tailrace.cli.Cdc.on;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 

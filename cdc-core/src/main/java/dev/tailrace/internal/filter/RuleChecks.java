@@ -27,7 +27,7 @@ public final class RuleChecks {
                 rules.masks().stream().map(RuleChecks::name));
     }
 
-    /** @param tables the selected tables as they are now */
+    /** {@code tables} are the selected ones as they are now. */
     public static void run(
             TableSelection selection, List<TableSchema> tables, PipelineState earlier, List<Finding> findings) {
         Rules rules = selection.rules();

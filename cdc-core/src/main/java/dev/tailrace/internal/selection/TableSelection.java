@@ -178,7 +178,7 @@ public final class TableSelection {
         checkExclusions(columnsByTable, Set.of(), findings);
     }
 
-    /** @param partlyHidden the tables with further columns, which the catalog hides from this user */
+    /** The tables in {@code partlyHidden} have further columns, which the catalog hides from this user. */
     public void checkExclusions(
             Map<TableId, List<String>> columnsByTable, Set<TableId> partlyHidden, List<Finding> findings) {
         for (NamePattern pattern : excludedColumns) {

@@ -25,7 +25,7 @@ record PushDown(String clause, List<String> omissions) {
 
     private static final Set<String> BUILT_IN_COLLATIONS = Set.of("\"default\"", "\"C\"", "\"POSIX\"");
 
-    /** @param obstacle why this publication takes nothing, if so */
+    /** {@code obstacle} says why this publication takes nothing, if so. */
     static PushDown of(PgTable table, Rules rules, @Nullable String obstacle) {
         String general = obstacle == null && table.isPartitioned()
                 ? "it is partitioned, and the server would then hide changes of single partitions"

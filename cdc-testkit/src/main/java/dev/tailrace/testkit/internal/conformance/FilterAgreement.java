@@ -53,7 +53,7 @@ public final class FilterAgreement {
                         .collect(joining(", "));
     }
 
-    /** @param reads the whole table, as a pipeline with no filter delivered it */
+    /** {@code reads} is the whole table, as a pipeline with no filter delivered it. */
     public void check(List<Change> reads, Connection server) throws SQLException {
         List<ArrayRow> rows = Follower.rows(reads).stream()
                 .map(read -> (ArrayRow) requireNonNull(read.after()))
