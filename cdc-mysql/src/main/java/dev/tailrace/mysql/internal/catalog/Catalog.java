@@ -28,6 +28,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -35,30 +36,26 @@ import org.jspecify.annotations.Nullable;
 /** Reads tables as they are now. A few queries serve any number of tables. */
 public final class Catalog {
     private static final Set<String> ENGINES = Set.of(TableDefinition.INNODB, "myisam", "aria");
+    private static final int DENIED = 1142;
+    private static final Pattern COUNTER = Pattern.compile("(\n\\) ENGINE=\\w+) AUTO_INCREMENT=\\d+");
 
     private final Connection connection;
     private final Server server;
     private final Charsets charsets;
 
     /** A table that the user can see. Its key is not chosen yet. */
-    public record Entry(TableDefinition definition, long estimatedRows) {}
+    public record Entry(TableDefinition definition, Layout layout, long estimatedRows) {}
 
     private record Heading(
             TableId table, String type, String storage, String collation, String databaseCollation, long rows) {}
 
-    private record RawColumn(
-            TableId table,
-            String name,
-            String type,
-            @Nullable String collation,
-            boolean nullable,
-            String extra) {}
-
-    private record IndexPart(TableId table, String index, boolean unique, String column) {}
-
     public Catalog(Connections connections, Charsets charsets) {
-        this.connection = connections.control();
-        this.server = connections.server();
+        this(connections.control(), connections.server(), charsets);
+    }
+
+    public Catalog(Connection connection, Server server, Charsets charsets) {
+        this.connection = connection;
+        this.server = server;
         this.charsets = charsets;
     }
 
@@ -84,10 +81,33 @@ public final class Catalog {
     }
 
     /** The catalog's own list of foreign keys is hidden from a MariaDB user who may only read. */
-    public List<String> cascadingKeys(TableId table) throws SQLException {
-        return ForeignKeys.cascading(
-                Sql.one(connection, "SHOW CREATE TABLE " + Names.quote(table), row -> row.getString(2)),
-                server.dialect());
+    public List<String> cascadingKeys(String declaration) {
+        return declaration.contains("FOREIGN KEY") ? ForeignKeys.cascading(declaration, server.dialect()) : List.of();
+    }
+
+    /** The table's CREATE statement, without the counter that inserts move. It costs far less than {@link #layout}, but
+     * is empty for a user who has privileges on columns only. */
+    public String declaration(TableId table) throws SQLException {
+        try {
+            String text = Sql.one(connection, "SHOW CREATE TABLE " + Names.quote(table), row -> row.getString(2));
+            return COUNTER.matcher(text).replaceFirst("$1");
+        } catch (SQLException e) {
+            if (e.getErrorCode() != DENIED) {
+                throw e;
+            }
+            return "";
+        }
+    }
+
+    /** Whether each character has one weight of its own, so that values sort as their beginnings do. */
+    public boolean sortsByCharacter(Collation collation) throws SQLException {
+        return collation.isBinary()
+                || Sql.first(
+                                connection,
+                                "SELECT 1 FROM information_schema.collations WHERE sortlen = 1 AND collation_name = "
+                                        + name(collation.name()),
+                                row -> true)
+                        .isPresent();
     }
 
     /** Leaves out tables that are gone, and hands over the problem of each that cannot be captured. */
@@ -97,23 +117,18 @@ public final class Catalog {
         Map<String, Set<String>> byDatabase = tables.stream()
                 .collect(Collectors.groupingBy(TableId::schema, Collectors.mapping(TableId::name, Collectors.toSet())));
         for (Map.Entry<String, Set<String>> database : byDatabase.entrySet()) {
-            String filter = " WHERE table_schema = " + name(database.getKey()) + " AND table_name IN ("
-                    + database.getValue().stream().map(Catalog::name).collect(joining(", ")) + ")";
-            Map<TableId, List<RawColumn>> columns = columns(filter);
-            Map<TableId, List<IndexPart>> parts = indexParts(filter);
+            String filter = filter(database.getKey(), database.getValue());
+            Map<TableId, Layout> layouts = layouts(filter);
             for (Heading heading : headings(database.getKey(), filter)) {
                 TableId table = heading.table();
+                Layout layout = layouts.get(table);
                 if (!table.schema().equals(database.getKey())
                         || !database.getValue().contains(table.name())
-                        || !columns.containsKey(table)) {
+                        || layout == null) {
                     continue;
                 }
                 try {
-                    entries.put(
-                            table,
-                            new Entry(
-                                    define(heading, columns.get(table), parts.getOrDefault(table, List.of())),
-                                    heading.rows()));
+                    entries.put(table, new Entry(define(heading, layout), layout, heading.rows()));
                 } catch (UnfitTableException e) {
                     unfit.accept(e);
                 }
@@ -147,37 +162,55 @@ public final class Catalog {
                         row.getLong(6)));
     }
 
-    private Map<TableId, List<RawColumn>> columns(String filter) throws SQLException {
-        return Sql.list(
-                        connection,
-                        "SELECT table_schema, table_name, column_name, column_type, collation_name, is_nullable, extra"
-                                + " FROM information_schema.columns" + filter + " ORDER BY ordinal_position",
-                        row -> new RawColumn(
-                                table(row),
-                                row.getString(3),
-                                row.getString(4),
-                                row.getString(5),
-                                row.getString(6).equals("YES"),
-                                Objects.toString(row.getString(7), "")))
-                .stream()
-                .collect(Collectors.groupingBy(RawColumn::table));
+    /** Null if the table is gone. It uses nothing but this catalog's connection. */
+    public @Nullable Layout layout(TableId table) throws SQLException {
+        return layouts(filter(table.schema(), Set.of(table.name()))).get(table);
     }
 
-    private Map<TableId, List<IndexPart>> indexParts(String filter) throws SQLException {
-        return Sql.list(
-                        connection,
-                        "SELECT table_schema, table_name, index_name, non_unique, column_name FROM information_schema.statistics"
-                                + filter + " ORDER BY seq_in_index",
-                        row -> new IndexPart(
-                                table(row),
-                                row.getString(3),
-                                row.getInt(4) == 0,
-                                Objects.toString(row.getString(5), "")))
-                .stream()
-                .collect(Collectors.groupingBy(IndexPart::table));
+    private static String filter(String database, Set<String> tables) {
+        return " WHERE table_schema = " + name(database) + " AND table_name IN ("
+                + tables.stream().map(Catalog::name).collect(joining(", ")) + ")";
     }
 
-    private TableDefinition define(Heading heading, List<RawColumn> raw, List<IndexPart> parts) throws SQLException {
+    private Map<TableId, Layout> layouts(String filter) throws SQLException {
+        Map<TableId, List<Layout.Field>> columns = byTable(
+                "column_name, column_type, collation_name, is_nullable, extra FROM information_schema.columns" + filter
+                        + " ORDER BY ordinal_position",
+                row -> new Layout.Field(
+                        row.getString(3),
+                        row.getString(4),
+                        row.getString(5),
+                        row.getString(6).equals("YES"),
+                        Objects.toString(row.getString(7), "")));
+        String visible = !server.mariaDb() ? "is_visible = 'YES'" : server.version() >= 100600 ? "ignored = 'NO'" : "1";
+        Map<TableId, List<Layout.IndexPart>> parts = byTable(
+                "index_name, non_unique, index_type = 'BTREE' AND " + visible
+                        + ", column_name, sub_part, collation FROM information_schema.statistics" + filter
+                        + " ORDER BY seq_in_index",
+                row -> new Layout.IndexPart(
+                        row.getString(3),
+                        row.getInt(4) == 0,
+                        row.getBoolean(5),
+                        Objects.toString(row.getString(6), ""),
+                        row.getInt(7) > 0,
+                        "D".equals(row.getString(8))));
+        Map<TableId, Layout> layouts = new HashMap<>();
+        columns.forEach((table, fields) ->
+                layouts.put(table, new Layout(fields, parts.getOrDefault(table, List.of()))));
+        return layouts;
+    }
+
+    private <T> Map<TableId, List<T>> byTable(String query, Sql.RowReader<T> reader) throws SQLException {
+        return Sql.list(
+                        connection,
+                        "SELECT table_schema, table_name, " + query,
+                        row -> Map.entry(table(row), reader.read(row)))
+                .stream()
+                .collect(Collectors.groupingBy(
+                        Map.Entry::getKey, Collectors.mapping(Map.Entry::getValue, Collectors.toList())));
+    }
+
+    private TableDefinition define(Heading heading, Layout layout) throws SQLException {
         String alter = "ALTER TABLE " + Names.quote(heading.table());
         if (heading.type().equals("SYSTEM VERSIONED")) {
             throw new UnfitTableException(
@@ -190,17 +223,19 @@ public final class Catalog {
                     alter + " ENGINE = InnoDB;");
         }
         List<ColumnDefinition> columns = new ArrayList<>();
-        for (RawColumn column : raw) {
+        for (Layout.Field column : layout.columns()) {
             boolean computed = Stream.of("auto_increment", "VIRTUAL GENERATED", "STORED GENERATED")
                     .anyMatch(column.extra()::contains);
-            columns.add(new ColumnDefinition(column.name(), type(column, alter), column.nullable(), computed));
+            columns.add(new ColumnDefinition(
+                    column.name(), type(heading.table(), column, alter), column.nullable(), computed));
         }
-        List<Index> indexes = parts.stream().collect(Collectors.groupingBy(IndexPart::index)).values().stream()
-                .map(index -> new Index(
-                        index.get(0).index(),
-                        index.get(0).unique(),
-                        index.stream().map(IndexPart::column).toList()))
-                .toList();
+        List<Index> indexes =
+                layout.indexParts().stream().collect(Collectors.groupingBy(Layout.IndexPart::index)).values().stream()
+                        .map(index -> new Index(
+                                index.get(0).index(),
+                                index.get(0).unique(),
+                                index.stream().map(Layout.IndexPart::column).toList()))
+                        .toList();
         return new TableDefinition(
                 columns,
                 indexes,
@@ -210,8 +245,8 @@ public final class Catalog {
                 heading.storage());
     }
 
-    private SqlType type(RawColumn column, String alter) throws SQLException {
-        String which = "Column " + column.name() + " of " + column.table();
+    private SqlType type(TableId table, Layout.Field column, String alter) throws SQLException {
+        String which = "Column " + column.name() + " of " + table;
         if (column.type().endsWith("/* mariadb-5.3 */") || column.type().equals("year(2)")) {
             throw new UnfitTableException(
                     which + " is stored in an obsolete format for times.",
@@ -221,7 +256,7 @@ public final class Catalog {
             Collation collation = column.collation() == null ? Collation.BINARY : charsets.named(column.collation());
             SqlType type = ColumnClause.parseType(column.type(), server.dialect(), charsets, collation);
             return Labels.mayBeLossy(type)
-                    ? type.withLabels(Labels.exact(connection, charsets, column.table(), column.name(), type))
+                    ? type.withLabels(Labels.exact(connection, charsets, table, column.name(), type))
                     : type;
         } catch (UndecodableException e) {
             throw new UnfitTableException(

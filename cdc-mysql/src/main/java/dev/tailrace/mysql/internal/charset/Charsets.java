@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +18,7 @@ public final class Charsets {
     private final Map<Integer, Collation> byId = new HashMap<>();
     private final Map<String, Collation> byName = new HashMap<>();
     private final Map<String, Collation> defaults = new HashMap<>();
-    private final Map<String, TextDecoder> decoders = new HashMap<>();
+    private final Map<String, TextDecoder> decoders = new ConcurrentHashMap<>();
     private final Function<Collation, TextDecoder> tables;
 
     /** One row of the server's list. */
@@ -83,6 +84,14 @@ public final class Charsets {
             TextDecoder unicode = Unicode.decoder(charset);
             return unicode != null ? unicode : tables.apply(collation);
         });
+    }
+
+    /** Gives back the stored bytes of a decoded text, on any thread. Null if two stored values can decode alike. */
+    public @Nullable Function<String, byte[]> encoder(Collation collation) {
+        if (decoder(collation) instanceof CodeTable table) {
+            return table.isReversible() ? table::encode : null;
+        }
+        return text -> Unicode.encode(collation.charset(), text);
     }
 
     /** Whether the character set has every character of the text. */

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.stream.Collectors.joining;
 
 import dev.tailrace.mysql.internal.bytes.Cursor;
+import java.io.ByteArrayOutputStream;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -11,8 +12,8 @@ import java.sql.Statement;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HexFormat;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** A character set as the server converts it. Java's tables of the same names differ in many places. */
 final class CodeTable implements TextDecoder {
@@ -28,7 +29,12 @@ final class CodeTable implements TextDecoder {
     private final int[] doubles;
     private final int[] longer;
     private final boolean keepsAscii;
+
+    /** The bytes of each character below U+10000, as a big-endian number. */
+    private final int[] codes = new int[Character.MIN_SUPPLEMENTARY_CODE_POINT];
+
     private final BitSet characters = new BitSet();
+    private boolean reversible = true;
 
     CodeTable(Connection connection, String charset, int longest) throws SQLException {
         this.longest = longest;
@@ -47,10 +53,43 @@ final class CodeTable implements TextDecoder {
             default -> new int[0];
         };
         keepsAscii = IntStream.range(0, 128).allMatch(code -> singles[code] == code);
-        Stream.of(singles, doubles, longer)
-                .flatMapToInt(IntStream::of)
-                .filter(point -> point != NONE)
-                .forEach(characters::set);
+        index(singles, n -> n);
+        index(doubles, n -> n);
+        index(longer, n -> longest == 3 ? EUC_THIRD_PLANE << 16 | n : gb18030Code(n));
+    }
+
+    private void index(int[] points, IntUnaryOperator code) {
+        for (int n = 0; n < points.length; n++) {
+            if (points[n] != NONE) {
+                reversible &= !characters.get(points[n]) && points[n] < codes.length;
+                characters.set(points[n]);
+                if (points[n] < codes.length) {
+                    codes[points[n]] = code.applyAsInt(n);
+                }
+            }
+        }
+    }
+
+    private static int gb18030Code(int n) {
+        return (0x81 + n / 12600) << 24 | ('0' + n / 1260 % 10) << 16 | (0x81 + n / 10 % 126) << 8 | ('0' + n % 10);
+    }
+
+    /** Whether no two byte sequences stand for one character, as some do in sjis and cp932. */
+    boolean isReversible() {
+        return reversible;
+    }
+
+    byte[] encode(String text) {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        text.codePoints().forEach(point -> {
+            int code = point < codes.length ? codes[point] : gb18030Code(point - codes.length + GB18030_SUPPLEMENTARY);
+            for (int shift = 24; shift >= 0; shift -= 8) {
+                if (shift == 0 || code >>> shift != 0) {
+                    bytes.write(code >>> shift);
+                }
+            }
+        });
+        return bytes.toByteArray();
     }
 
     boolean has(int point) {

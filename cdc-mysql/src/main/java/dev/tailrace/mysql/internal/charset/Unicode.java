@@ -25,6 +25,16 @@ public final class Unicode {
         };
     }
 
+    static byte[] encode(String charset, String text) {
+        return text.getBytes(
+                switch (charset) {
+                    case "utf16", "ucs2" -> StandardCharsets.UTF_16BE;
+                    case "utf16le" -> StandardCharsets.UTF_16LE;
+                    case "utf32" -> Charset.forName("UTF-32BE");
+                    default -> UTF_8;
+                });
+    }
+
     public static String utf8(byte[] data, int from, int length) {
         String text = new String(data, from, length, UTF_8);
         return text.indexOf('\uFFFD') < 0 ? text : strictly(UTF_8, data, from, length);

@@ -27,8 +27,8 @@ public final class Connections implements AutoCloseable {
     private final Connection control;
     private final Server server;
     private volatile boolean closed;
-    private boolean serverLacksTls;
-    private @Nullable SessionMarks marks;
+    private volatile boolean serverLacksTls;
+    private volatile @Nullable SessionMarks marks;
     private boolean leader;
 
     public Connections(SourceOptions options) throws SQLException {
@@ -58,6 +58,11 @@ public final class Connections implements AutoCloseable {
         marks.take(control);
     }
 
+    /** As {@link #mark}, for all but the control connection. */
+    public void markOthers(String pipelineId) {
+        marks = new SessionMarks(pipelineId);
+    }
+
     /** Ends the sessions that other instances of the pipeline have marked. */
     public void takeOver(String pipelineId) throws SQLException {
         leader = true;
@@ -69,7 +74,7 @@ public final class Connections implements AutoCloseable {
         return leader;
     }
 
-    /** The caller hands it back to {@link #release}. */
+    /** From any thread. The caller hands it back to {@link #release}, or closes it. */
     public Connection open() throws SQLException {
         Connection connection = connect();
         try {
@@ -77,8 +82,9 @@ public final class Connections implements AutoCloseable {
                 throw new RetryableException("The address " + options.url() + " now leads to another server.");
             }
             prepare(connection);
-            if (marks != null) {
-                marks.take(connection);
+            SessionMarks own = marks;
+            if (own != null) {
+                own.take(connection);
             }
             return connection;
         } catch (SQLException | RuntimeException e) {
@@ -91,6 +97,20 @@ public final class Connections implements AutoCloseable {
     public void release(Connection connection) {
         if (connections.remove(connection)) {
             Failures.closeQuietly(() -> connection.abort(Runnable::run));
+        }
+    }
+
+    /** As {@link #release}, while another thread may be waiting on it. */
+    public void cut(Connection connection) {
+        connections.remove(connection);
+        Abort.now(connection);
+    }
+
+    private static boolean isClosed(Connection connection) {
+        try {
+            return connection.isClosed();
+        } catch (SQLException e) {
+            return false;
         }
     }
 
@@ -140,6 +160,7 @@ public final class Connections implements AutoCloseable {
                     ? new RetryableException(failure.getMessage(), e)
                     : failure;
         }
+        connections.removeIf(Connections::isClosed);
         connections.add(connection);
         if (closed) {
             release(connection);

@@ -1,6 +1,7 @@
 package dev.tailrace.mysql.internal.connection;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import dev.tailrace.internal.jdbc.Sql;
 import java.sql.Connection;
@@ -17,8 +18,8 @@ import org.slf4j.LoggerFactory;
  */
 final class SessionMarks {
     private static final Logger LOG = LoggerFactory.getLogger(SessionMarks.class);
-    /** A lock has one holder, so each session takes the first free name. An instance has up to three sessions. */
-    private static final int NAMES = 16;
+    /** A lock has one holder, so each session takes the first free name. An instance has up to about 70 sessions. */
+    private static final int NAMES = 150;
 
     private static final int UNKNOWN_THREAD = 1094;
     private static final int KILL_DENIED = 1095;
@@ -33,16 +34,18 @@ final class SessionMarks {
     }
 
     void take(Connection connection) throws SQLException {
-        for (String name : names) {
-            if (ask(connection, "GET_LOCK('" + name + "', 0)") == 1) {
-                return;
-            }
-        }
+        ask(
+                connection,
+                names.stream()
+                        .map(name -> "WHEN GET_LOCK('" + name + "', 0) THEN 1")
+                        .collect(joining(" ", "CASE ", " END")));
     }
 
     void endHolders(Connection control) throws SQLException {
-        for (String name : names) {
-            long holder = ask(control, "NULLIF(IS_USED_LOCK('" + name + "'), CONNECTION_ID())");
+        String holders = names.stream()
+                .map(name -> "NULLIF(IS_USED_LOCK('" + name + "'), CONNECTION_ID())")
+                .collect(joining(", "));
+        for (long holder : ask(control, holders)) {
             try {
                 if (holder > 0) {
                     Sql.execute(control, "KILL " + holder);
@@ -60,12 +63,18 @@ final class SessionMarks {
         }
     }
 
-    private static long ask(Connection connection, String expression) throws SQLException {
+    private static long[] ask(Connection connection, String expressions) throws SQLException {
         try {
-            return Sql.one(connection, "SELECT " + expression, row -> row.getLong(1));
+            return Sql.one(connection, "SELECT " + expressions, row -> {
+                long[] values = new long[row.getMetaData().getColumnCount()];
+                for (int i = 0; i < values.length; i++) {
+                    values[i] = row.getLong(i + 1);
+                }
+                return values;
+            });
         } catch (SQLException e) {
             if (e.getErrorCode() == NOT_SUPPORTED) {
-                return 0;
+                return new long[0];
             }
             throw e;
         }

@@ -19,6 +19,8 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Follows the binary log from a bookmark, and moves the bookmark past each transaction that it has reported. */
@@ -32,7 +34,7 @@ public final class BinlogReader implements LogReader {
     private final PreparedTransactions prepared;
     private final Framer framer = new Framer(this::isFollowed);
     private final EventStream stream;
-    private long transactions;
+    private Predicate<TableId> wantsRows = table -> true;
 
     public BinlogReader(LogContext context, ResumePoint from, Map<TableId, TableState> tables) throws IOException {
         this(context, context.serverId(), Bookmark.of(from), tables);
@@ -101,12 +103,13 @@ public final class BinlogReader implements LogReader {
         return table == null ? null : table.schema.key();
     }
 
-    long transactions() {
-        return transactions;
+    void readRowsOnlyOf(Set<TableId> tables) {
+        wantsRows = tables::contains;
     }
 
     private boolean isFollowed(TableId table) {
-        return definitions.find(table) != null;
+        FollowedTable followed = definitions.find(table);
+        return followed != null && wantsRows.test(followed.id);
     }
 
     private void pass(Event event, LogEvents events) throws DamagedLogException {
@@ -191,6 +194,5 @@ public final class BinlogReader implements LogReader {
         prepared.passed(transaction);
         definitions.saveTo(mark);
         mark.moveTo(transaction.end, transaction.witness);
-        transactions++;
     }
 }

@@ -13,7 +13,6 @@ import dev.tailrace.mysql.internal.row.TableMap;
 import java.text.Normalizer;
 import java.time.Instant;
 import java.util.HashMap;
-import java.util.HexFormat;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Predicate;
@@ -126,8 +125,7 @@ final class Framer {
                 long format = in.unsigned(4);
                 int global = (int) in.unsigned(4);
                 int branch = (int) in.unsigned(4);
-                transaction.xid = "x'" + HexFormat.of().formatHex(in.bytes(global)) + "',x'"
-                        + HexFormat.of().formatHex(in.bytes(branch)) + "'," + format;
+                transaction.xid = Transaction.xid(format, global, branch, in);
                 return end(
                         transaction, event, onePhase ? Transaction.Outcome.COMMITTED : Transaction.Outcome.XA_PREPARED);
             }

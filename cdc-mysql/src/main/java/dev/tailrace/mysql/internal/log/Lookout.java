@@ -1,7 +1,6 @@
 package dev.tailrace.mysql.internal.log;
 
 import dev.tailrace.Position;
-import dev.tailrace.RetryableException;
 import dev.tailrace.TableId;
 import dev.tailrace.TableSchema;
 import dev.tailrace.internal.change.ArrayRow;
@@ -18,8 +17,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,22 +25,22 @@ import org.jspecify.annotations.Nullable;
  * snapshot that already shows it. It connects only when there is something to read.
  */
 public final class Lookout implements LogEvents, AutoCloseable {
-    private static final long SETTLE_NANOS = TimeUnit.SECONDS.toNanos(15);
-    private static final long PAUSE_NANOS = TimeUnit.MICROSECONDS.toNanos(500);
+
     /** Flips one bit of the pipeline's id, so as not to evict its reader. */
     private static final long OTHER_ID = 1L << 30;
 
     private final LogContext context;
-    private final LogStatus status;
+    private final Set<TableId> inView;
     private final Map<TableId, TableState> tables;
     private final Bookmark mark;
     private final Map<TableId, Coordinates> lastUnrepeatable = new TreeMap<>();
     private final Set<TableId> reshaped = new TreeSet<>();
     private @Nullable BinlogReader reader;
 
-    public Lookout(LogContext context, Coordinates from, Map<TableId, TableState> tables) {
+    /** @param inView the tables whose rows matter; of the others, only their definitions do */
+    public Lookout(LogContext context, Coordinates from, Map<TableId, TableState> tables, Set<TableId> inView) {
         this.context = context;
-        this.status = context.status();
+        this.inView = inView;
         this.tables = tables;
         this.mark = new Bookmark(0, context.server().instance(), from, new GtidSet());
     }
@@ -53,50 +50,13 @@ public final class Lookout implements LogEvents, AutoCloseable {
             if (reader == null) {
                 long id = context.serverId() ^ OTHER_ID;
                 reader = new BinlogReader(context, id == 0 ? OTHER_ID + 1 : id, mark, tables);
+                reader.readRowsOnlyOf(inView);
             }
             reader.read(this, 100);
         }
     }
 
-    /** The end of the log as of this call, returned once every transaction below it shows to new views. */
-    public Coordinates settledHead() throws SQLException, IOException {
-        return settledHead(SETTLE_NANOS);
-    }
-
-    public Coordinates settledHead(long timeoutNanos) throws SQLException, IOException {
-        Coordinates head = status.head();
-        if (context.server().mariaDb()) {
-            return head;
-        }
-        long deadline = System.nanoTime() + timeoutNanos;
-        GtidSet committing = status.committing();
-        while (!committing.isEmpty() && status.committing().intersects(committing)) {
-            pause(deadline);
-        }
-        if (status.committingAnonymously() > 0) {
-            awaitAnonymous(head, deadline);
-        }
-        return head;
-    }
-
-    /**
-     * Transactions without GTIDs can only be counted, and on a busy server the count is never 0. But they commit in the
-     * log's order: once no more are unfinished than were logged after the head, all before it are finished.
-     */
-    private void awaitAnonymous(Coordinates head, long deadline) throws SQLException, IOException {
-        boolean ordered = status.commitsInOrder();
-        readTo(head);
-        long before = transactions();
-        while (true) {
-            readTo(status.head());
-            if (status.committingAnonymously() <= (ordered ? transactions() - before : 0)) {
-                return;
-            }
-            pause(deadline);
-        }
-    }
-
-    /** The tables with DDL, or anything else but rows, in all that was read. */
+    /** The tables with DDL in all that was read, and those in the view with anything else but rows. */
     public Set<TableId> reshaped() {
         return reshaped;
     }
@@ -113,16 +73,10 @@ public final class Lookout implements LogEvents, AutoCloseable {
         return mark;
     }
 
-    private long transactions() {
-        return reader == null ? 0 : reader.transactions();
-    }
-
-    private static void pause(long deadline) {
-        if (System.nanoTime() - deadline > 0) {
-            throw new RetryableException(
-                    "A transaction is in the source's binary log but has not finished committing.");
+    private void disturb(TableId table) {
+        if (inView.contains(table)) {
+            reshaped.add(table);
         }
-        LockSupport.parkNanos(PAUSE_NANOS);
     }
 
     private void row(ArrayRow row) {
@@ -153,7 +107,7 @@ public final class Lookout implements LogEvents, AutoCloseable {
 
     @Override
     public void truncate(long ordinal, TableId table) {
-        reshaped.add(table);
+        disturb(table);
     }
 
     @Override
@@ -166,12 +120,12 @@ public final class Lookout implements LogEvents, AutoCloseable {
 
     @Override
     public void stale(TableId table, String reason) {
-        reshaped.add(table);
+        disturb(table);
     }
 
     @Override
     public void unreadable(TableId table, String problem) {
-        reshaped.add(table);
+        disturb(table);
     }
 
     @Override

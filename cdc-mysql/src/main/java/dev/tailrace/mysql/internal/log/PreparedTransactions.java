@@ -35,6 +35,7 @@ final class PreparedTransactions {
         if (transaction.xid.isEmpty()) {
             return;
         }
+        context.xaCommits().passed(transaction);
         mark.prepared.remove(transaction.xid);
         discovered.remove(transaction.xid);
         Transaction decided = held.remove(transaction.xid);

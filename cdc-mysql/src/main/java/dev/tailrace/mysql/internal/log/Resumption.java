@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -36,8 +37,7 @@ public final class Resumption {
 
     /** The server's GTID set lags its coordinates, so the log between two readings is read to make them agree. */
     public ResumePoint present(int epoch) throws SQLException, IOException {
-        try (Lookout lookout = new Lookout(context, status.head(), Map.of())) {
-            lookout.settledHead();
+        try (Lookout lookout = new Lookout(context, context.settledHead(), Map.of(), Set.of())) {
             GtidSet gtids = status.executed();
             lookout.readTo(status.head());
             gtids.addAll(lookout.bookmark().gtids);

@@ -3,7 +3,9 @@ package dev.tailrace.mysql.internal.log;
 import dev.tailrace.mysql.internal.binlog.Coordinates;
 import dev.tailrace.mysql.internal.binlog.Event;
 import dev.tailrace.mysql.internal.binlog.GtidEvent;
+import dev.tailrace.mysql.internal.bytes.Cursor;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -42,6 +44,11 @@ final class Transaction {
         this.end = first.end();
         this.witness = first;
         this.header = header;
+    }
+
+    static String xid(long format, int globalBytes, int branchBytes, Cursor data) {
+        return "x'" + HexFormat.of().formatHex(data.bytes(globalBytes)) + "',x'"
+                + HexFormat.of().formatHex(data.bytes(branchBytes)) + "'," + format;
     }
 
     boolean isEmpty() {

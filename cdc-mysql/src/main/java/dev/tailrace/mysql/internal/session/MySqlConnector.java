@@ -12,6 +12,7 @@ import dev.tailrace.mysql.internal.connection.Connections;
 import dev.tailrace.mysql.internal.connection.DriverOptions;
 import dev.tailrace.mysql.internal.connection.Server;
 import dev.tailrace.mysql.internal.log.LogContext;
+import dev.tailrace.mysql.internal.log.XaCommits;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
@@ -46,7 +47,7 @@ public record MySqlConnector(
     public SourceSession connect(PipelineState state) throws SQLException {
         Connections connections = new Connections(options);
         try {
-            return new MySqlSession(context(connections, state), state, snapshotLock);
+            return new MySqlSession(context(connections, state), state, options, snapshotLock);
         } catch (SQLException | RuntimeException e) {
             connections.close();
             throw e;
@@ -64,7 +65,9 @@ public record MySqlConnector(
                         .in(database == null ? "" : server.fold(database))
                         .after(state),
                 serverId != 0 ? serverId : idOf(state.pipelineId()),
-                acceptsCascades);
+                acceptsCascades,
+                options.rowLimit(),
+                new XaCommits());
     }
 
     static long idOf(String pipelineId) {

@@ -3,7 +3,11 @@ package dev.tailrace.mysql.internal.session;
 import dev.tailrace.Finding;
 import dev.tailrace.Position;
 import dev.tailrace.ResumePoint;
+import dev.tailrace.RetryableException;
 import dev.tailrace.TableId;
+import dev.tailrace.TableSchema;
+import dev.tailrace.TailraceException;
+import dev.tailrace.internal.change.ArrayRow;
 import dev.tailrace.internal.checkpoint.PipelineState;
 import dev.tailrace.internal.checkpoint.TableState;
 import dev.tailrace.internal.jdbc.Failures;
@@ -11,6 +15,7 @@ import dev.tailrace.internal.jdbc.Sql;
 import dev.tailrace.internal.source.Inspection;
 import dev.tailrace.internal.source.LogReader;
 import dev.tailrace.internal.source.Snapshot;
+import dev.tailrace.internal.source.SourceOptions;
 import dev.tailrace.internal.source.SourceSession;
 import dev.tailrace.internal.source.SourceTable;
 import dev.tailrace.internal.source.TableDrift;
@@ -18,7 +23,10 @@ import dev.tailrace.mysql.internal.log.BinlogReader;
 import dev.tailrace.mysql.internal.log.LogContext;
 import dev.tailrace.mysql.internal.log.LogStatus;
 import dev.tailrace.mysql.internal.log.Resumption;
+import dev.tailrace.mysql.internal.snapshot.ChunkReaders;
 import dev.tailrace.mysql.internal.snapshot.ConsistentSnapshot;
+import dev.tailrace.mysql.internal.snapshot.KeyText;
+import dev.tailrace.mysql.internal.snapshot.Replica;
 import dev.tailrace.mysql.internal.table.DefinitionFormat;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -30,23 +38,33 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One pipeline's use of one server. It creates nothing there. */
 final class MySqlSession implements SourceSession {
+    private static final Logger LOG = LoggerFactory.getLogger(MySqlSession.class);
+
     private final LogContext context;
     private final PipelineState state;
     private final @Nullable Duration snapshotLock;
     private final DriftWatch driftWatch;
+    private final @Nullable Replica replica;
+    private final ChunkReaders chunkReaders;
     private final Map<TableId, List<String>> keys = new HashMap<>();
     private @Nullable BinlogReader reader;
     private int epoch;
     private boolean failedOver;
 
-    MySqlSession(LogContext context, PipelineState state, @Nullable Duration snapshotLock) {
+    MySqlSession(LogContext context, PipelineState state, SourceOptions options, @Nullable Duration snapshotLock) {
         this.context = context;
         this.state = state;
         this.snapshotLock = snapshotLock;
         this.driftWatch = new DriftWatch(context);
+        this.replica = options.ofReplica()
+                .map(address -> new Replica(address, context.server(), state.pipelineId()))
+                .orElse(null);
+        this.chunkReaders = new ChunkReaders(context, state.pipelineName(), replica);
         state.tableStates().forEach((id, table) -> keys.put(id, table.schema().key()));
     }
 
@@ -55,7 +73,26 @@ final class MySqlSession implements SourceSession {
         List<Finding> findings = new ArrayList<>();
         LogStatus.Head head = new ServerPreflight(context, findings).run();
         List<SourceTable> tables = new TablePreflight(context, findings).run(head, keys);
+        if (replica != null && head != null) {
+            checkReplica(replica, tables.stream().map(SourceTable::schema).toList(), findings);
+        }
         return new Inspection(context.selection(), tables, findings);
+    }
+
+    /** A replica that is down must not keep the log from being read. */
+    private void checkReplica(Replica server, List<TableSchema> tables, List<Finding> findings) throws SQLException {
+        try {
+            findings.addAll(server.check(tables, context.status()));
+        } catch (RetryableException e) {
+            if (state.tableStates().isEmpty()) {
+                throw e;
+            }
+            warnOfReplica(e);
+        }
+    }
+
+    private static void warnOfReplica(TailraceException failure) {
+        LOG.warn("The snapshot's replica is out of reach. {}", Failures.headline(failure));
     }
 
     /** Nothing names a group of replicas. {@link #resume} tells a replica from a stranger by its transactions. */
@@ -81,6 +118,13 @@ final class MySqlSession implements SourceSession {
     @Override
     public void evictEarlierReader() throws SQLException {
         context.connections().takeOver(state.pipelineId());
+        try {
+            if (replica != null) {
+                replica.takeOver();
+            }
+        } catch (RetryableException e) {
+            warnOfReplica(e);
+        }
     }
 
     @Override
@@ -142,10 +186,20 @@ final class MySqlSession implements SourceSession {
     public Snapshot openSnapshot(List<TableId> tables) throws SQLException {
         driftWatch.forget();
         try {
-            return new ConsistentSnapshot(context, epoch, tables, this::knownKey, snapshotLock);
+            return new ConsistentSnapshot(context, chunkReaders, epoch, tables, this::knownKey, snapshotLock);
         } catch (IOException e) {
             throw Failures.ofSource(e);
         }
+    }
+
+    @Override
+    public String keyOf(ArrayRow row) {
+        return KeyText.of(row);
+    }
+
+    @Override
+    public void releaseChunkReaders() {
+        chunkReaders.release();
     }
 
     @Override
@@ -167,10 +221,20 @@ final class MySqlSession implements SourceSession {
     @Override
     public void abort() {
         context.connections().abort();
+        endChunkReaders();
     }
 
     @Override
     public void close() {
+        chunkReaders.release(); // first, since closing a connection would wait for the thread that reads from it
         context.connections().close();
+        endChunkReaders();
+    }
+
+    private void endChunkReaders() {
+        if (replica != null) {
+            replica.abort();
+        }
+        chunkReaders.release();
     }
 }

@@ -98,7 +98,7 @@ final class TablePreflight {
         try {
             // Nested, since the driver fails on a result with a VECTOR column.
             Sql.execute(connection, "SELECT 1 FROM (SELECT * FROM " + Names.quote(id) + " LIMIT 0) whole");
-            checkCascades(id, catalog.cascadingKeys(id));
+            checkCascades(id, catalog.cascadingKeys(catalog.declaration(id)));
             return true;
         } catch (SQLException e) {
             if (!DENIED.contains(e.getErrorCode())) {

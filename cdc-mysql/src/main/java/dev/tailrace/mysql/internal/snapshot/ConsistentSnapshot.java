@@ -9,6 +9,8 @@ import dev.tailrace.TableSchema;
 import dev.tailrace.internal.checkpoint.TableState;
 import dev.tailrace.internal.jdbc.Failures;
 import dev.tailrace.internal.jdbc.Sql;
+import dev.tailrace.internal.source.Advice;
+import dev.tailrace.internal.source.ChunkedTable;
 import dev.tailrace.internal.source.Snapshot;
 import dev.tailrace.internal.source.SourceTable;
 import dev.tailrace.mysql.internal.binlog.Coordinates;
@@ -23,23 +25,28 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Some tables as of one transaction's view. */
+/** Some tables' shapes at one place in the log, and a view there for those that cannot be read in chunks. */
 public final class ConsistentSnapshot implements Snapshot {
     private static final int ROUNDS = 5;
     /** The table was rebuilt, is locked by DDL, or is gone. */
     private static final Set<Integer> OVERTAKEN_BY_DDL = Set.of(1412, 1205, 1146);
 
     private final LogContext context;
+    private final ChunkReaders readers;
     private final Catalog catalog;
     private final Function<TableId, @Nullable List<String>> knownKey;
     private final Connection view;
     private final Map<TableId, Catalog.Entry> entries = new HashMap<>();
+    private final Map<TableId, String> declarations = new HashMap<>();
+    private final Set<TableId> inView = new HashSet<>();
     private final Map<TableId, TableState> assumed = new HashMap<>();
     private final Map<TableId, SourceTable> tables = new HashMap<>();
     private final Coordinates at;
@@ -48,12 +55,14 @@ public final class ConsistentSnapshot implements Snapshot {
     /** Opens the view. The key that the pipeline knows for a table can change until the log is delivered */
     public ConsistentSnapshot(
             LogContext context,
+            ChunkReaders readers,
             int epoch,
             List<TableId> ids,
             Function<TableId, @Nullable List<String>> knownKey,
             @Nullable Duration lockTimeout)
             throws SQLException, IOException {
         this.context = context;
+        this.readers = readers;
         this.epoch = epoch;
         this.knownKey = knownKey;
         this.catalog = new Catalog(context.connections(), context.charsets());
@@ -71,21 +80,20 @@ public final class ConsistentSnapshot implements Snapshot {
     /** The catalog is not part of the view, so it is read first and the log must show no DDL since. */
     private Coordinates open(List<TableId> ids, @Nullable Duration lockTimeout) throws SQLException, IOException {
         for (int round = 0; round < ROUNDS; round++) {
-            Coordinates beforeCatalog;
-            try (Lookout lookout = new Lookout(context, context.status().head(), Map.of())) {
-                beforeCatalog = lookout.settledHead();
-            }
+            Coordinates beforeCatalog = context.settledHead();
             entries.putAll(describe(ids));
+            inView.clear();
             for (TableId id : ids) {
                 TableDefinition definition = keyed(id);
+                TableSchema schema = context.schema(id, definition);
                 assumed.put(
-                        id,
-                        new TableState(
-                                context.schema(id, definition),
-                                TableState.Snapshotted.PENDING,
-                                DefinitionFormat.notes(definition)));
+                        id, new TableState(schema, TableState.Snapshotted.PENDING, DefinitionFormat.notes(definition)));
+                declarations.put(id, declaration(id));
+                if (order(schema) == null) {
+                    inView.add(id);
+                }
             }
-            try (Lookout lookout = new Lookout(context, beforeCatalog, assumed)) {
+            try (Lookout lookout = new Lookout(context, beforeCatalog, assumed, inView)) {
                 Coordinates found = new ViewFinder(context, view, lookout, lockTimeout).open(beforeCatalog);
                 if (found != null) {
                     return found;
@@ -107,6 +115,47 @@ public final class ConsistentSnapshot implements Snapshot {
             }
         }
         return found;
+    }
+
+    private String declaration(TableId id) throws SQLException {
+        String declaration;
+        try {
+            declaration = catalog.declaration(id);
+        } catch (SQLException e) {
+            throw OVERTAKEN_BY_DDL.contains(e.getErrorCode())
+                    ? Advice.tableGone(id)
+                    : Failures.sql("Cannot read " + id, e);
+        }
+        if (!context.acceptsCascades() && !catalog.cascadingKeys(declaration).isEmpty()) {
+            throw new RetryableException(
+                    "Table " + id + " has gained a foreign key that cascades."); // the preflight names it
+        }
+        return declaration;
+    }
+
+    private @Nullable KeyOrder order(TableSchema schema) throws SQLException {
+        return KeyOrder.of(schema, requireNonNull(entries.get(schema.table())), catalog, context.charsets());
+    }
+
+    @Override
+    public Optional<ChunkedTable> chunked(TableId id, int connections) throws SQLException {
+        TableSchema schema = table(id).schema();
+        KeyOrder order = order(schema);
+        if (order == null) {
+            if (!inView.contains(id)) {
+                throw new RetryableException("The key of " + id + " changed before its snapshot.");
+            }
+            return Optional.empty();
+        }
+        readers.allow(connections);
+        return Optional.of(new KeyRanges(
+                context,
+                readers,
+                position(),
+                requireNonNull(entries.get(id)),
+                requireNonNull(declarations.get(id)),
+                schema,
+                order));
     }
 
     @Override
@@ -157,13 +206,13 @@ public final class ConsistentSnapshot implements Snapshot {
             throws SQLException {
         TableId id = schema.table();
         Sql.execute(connection, "SELECT 1 FROM " + Names.quote(id) + " LIMIT 0");
-        if (!requireNonNull(describe(List.of(id)).get(id)).definition().hasColumnsOf(definition)) {
+        String now = declaration(id);
+        if ((now.isEmpty() || !now.equals(declarations.get(id)))
+                && !requireNonNull(describe(List.of(id)).get(id)).definition().hasColumnsOf(definition)) {
             throw new RetryableException("Table " + id + " was altered before its snapshot was read.");
-        } else if (!context.acceptsCascades() && !catalog.cascadingKeys(id).isEmpty()) {
-            throw new RetryableException(
-                    "Table " + id + " has gained a foreign key that cascades."); // the preflight names it
         }
-        new TableScan(definition, schema, context.charsets()).read(connection, rows);
+        new TableScan(definition, schema, context.charsets(), context.rowLimit())
+                .read(connection, Query.allOf(id), rows);
     }
 
     /** A table without transactions is read as it is now, so all that was logged since the view is applied again. */
@@ -178,7 +227,7 @@ public final class ConsistentSnapshot implements Snapshot {
         }
         TableId id = table.schema().table();
         TableState state = new TableState(table.schema(), TableState.Snapshotted.PENDING, table.notes());
-        try (Lookout lookout = new Lookout(context, at, Map.of(id, state))) {
+        try (Lookout lookout = new Lookout(context, at, Map.of(id, state), Set.of(id))) {
             lookout.readTo(context.status().head());
             if (!lookout.reshaped().isEmpty() || !lookout.unrepeatableFrom(at).isEmpty()) {
                 throw new RetryableException(id + " changed during its snapshot, which its storage engine cannot hide."

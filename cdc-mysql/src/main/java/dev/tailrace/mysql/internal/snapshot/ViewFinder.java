@@ -9,6 +9,7 @@ import dev.tailrace.internal.jdbc.Sql;
 import dev.tailrace.mysql.internal.binlog.Coordinates;
 import dev.tailrace.mysql.internal.catalog.Catalog;
 import dev.tailrace.mysql.internal.log.LogContext;
+import dev.tailrace.mysql.internal.log.LogStatus;
 import dev.tailrace.mysql.internal.log.Lookout;
 import dev.tailrace.mysql.internal.sql.Names;
 import java.io.IOException;
@@ -16,9 +17,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -58,7 +57,7 @@ final class ViewFinder {
                     ? namedByServer()
                     : lockTimeout != null && tries > TRIES_BEFORE_LOCK
                             ? underLock(busy, lockTimeout)
-                            : between(lookout.settledHead());
+                            : between(context.settledHead());
             lookout.readTo(span.to());
             if (!lookout.reshaped().isEmpty()) {
                 return null;
@@ -84,11 +83,12 @@ final class ViewFinder {
 
     private Span namedByServer() throws SQLException {
         begin();
-        Map<String, String> status = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-        Sql.list(view, "SHOW STATUS LIKE 'binlog\\_snapshot\\_%'", row -> Map.entry(row.getString(1), row.getString(2)))
-                .forEach(entry -> status.put(entry.getKey(), entry.getValue()));
-        Coordinates exact =
-                Coordinates.parse(status.get("binlog_snapshot_file") + ":" + status.get("binlog_snapshot_position"));
+        // The server answers from one buffer for all sessions, so another's SHOW STATUS can spoil a reading.
+        LogStatus status = new LogStatus(view, context.server());
+        Coordinates exact = status.viewed();
+        for (Coordinates again = status.viewed(); !again.equals(exact); again = status.viewed()) {
+            exact = again;
+        }
         return new Span(exact, exact);
     }
 
@@ -101,7 +101,7 @@ final class ViewFinder {
                     tables.stream()
                             .map(table -> Names.quote(table) + " READ")
                             .collect(joining(", ", "LOCK TABLES ", "")));
-            return between(lookout.settledHead(timeout.toNanos()));
+            return between(context.settledHead(timeout));
         } catch (SQLException e) {
             if (e.getErrorCode() == LOCK_WAIT_TIMEOUT) {
                 throw new RetryableException(

@@ -1,0 +1,24 @@
+package dev.tailrace.mysql.internal.catalog;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A table's columns and indexes in the catalog's own words, which can be compared with no parsing. */
+public record Layout(List<Field> columns, List<IndexPart> indexParts) {
+    /** A column. */
+    public record Field(String name, String type, @Nullable String collation, boolean nullable, String extra) {}
+
+    /**
+     * One column of an index.
+     *
+     * @param scannable whether the index is a tree that queries may use
+     * @param prefix whether it holds only the beginning of each value
+     */
+    public record IndexPart(
+            String index, boolean unique, boolean scannable, String column, boolean prefix, boolean descending) {}
+
+    /** In the index's order; none if there is no such index. */
+    public List<IndexPart> partsOf(String index) {
+        return indexParts.stream().filter(part -> part.index().equals(index)).toList();
+    }
+}

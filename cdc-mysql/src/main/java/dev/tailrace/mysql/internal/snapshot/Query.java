@@ -1,0 +1,20 @@
+package dev.tailrace.mysql.internal.snapshot;
+
+import dev.tailrace.TableId;
+import dev.tailrace.mysql.internal.sql.Names;
+import java.util.List;
+
+/**
+ * Which rows of a table are read, and in what order.
+ *
+ * @param orderBy the whole clause with a leading space, or nothing
+ */
+record Query(String from, List<String> conditions, String orderBy) {
+    static Query allOf(TableId table) {
+        return new Query(Names.quote(table), List.of(), "");
+    }
+
+    String unordered() {
+        return " FROM " + from + (conditions.isEmpty() ? "" : " WHERE (" + String.join(") AND (", conditions) + ")");
+    }
+}
