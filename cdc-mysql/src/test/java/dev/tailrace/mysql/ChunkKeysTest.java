@@ -115,9 +115,65 @@ class ChunkKeysTest {
                     assertEven(db, chunks, "t" + i, 200);
                     String after = chunks.of("t" + i).keyAfter(null, 300);
                     long before = rowsRead(db);
-                    assertThat(chunks.read("t" + i, after, chunks.of("t" + i).keyAfter(after, 10)))
+                    List<ArrayRow> rows =
+                            chunks.read("t" + i, after, chunks.of("t" + i).keyAfter(after, 10));
+                    assertThat(chunks.fetch(
+                                    "t" + i,
+                                    rows.stream().map(chunks.session::keyOf).toList()))
                             .hasSize(10);
                     assertThat(rowsRead(db) - before).as(shapes.get(i)).isBetween(10L, 100L);
+                }
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"MYSQL", "MARIADB"})
+    void rangesOfAnIndexOfPrefixesMissNoRow(Flavor flavor) throws SQLException {
+        List<String> types = List.of(
+                "VARBINARY(20)",
+                "VARCHAR(20) COLLATE utf8mb4_general_ci",
+                "TINYTEXT CHARSET latin1",
+                "VARCHAR(20) COLLATE utf16_bin");
+        List<String> values = List.of(
+                "",
+                "ab",
+                "ab\\tx",
+                "ab\\ty",
+                "ab  z",
+                "abc",
+                "ABd",
+                "a_1",
+                "a%1",
+                "a\\\\1",
+                "ax1",
+                "é1234",
+                "é1235",
+                "\\0\\0\\0");
+        try (TestDatabase db = flavor.database()) {
+            for (int i = 0; i < types.size(); i++) {
+                db.execute("CREATE TABLE t%d (k %s, n INT, PRIMARY KEY (k(2), n)); INSERT INTO t%1$d VALUES "
+                                .formatted(i, types.get(i))
+                        + values.stream()
+                                .map(value -> "('" + value + "', -" + values.indexOf(value) + ")")
+                                .collect(joining(", ")));
+            }
+            try (Chunks chunks = new Chunks(MySqlSource.builder(db.url()).tables("*"))) {
+                for (int i = 0; i < types.size(); i++) {
+                    List<ArrayRow> all = chunks.read("t" + i, null, null);
+                    assertThat(all).hasSameSizeAs(values);
+                    for (int n = 0; n < all.size(); n++) {
+                        String key = chunks.session.keyOf(all.get(n));
+                        assertThat(chunks.read("t" + i, null, key))
+                                .as(types.get(i))
+                                .isEqualTo(all.subList(0, n + 1));
+                        assertThat(chunks.read("t" + i, key, null))
+                                .as(types.get(i))
+                                .isEqualTo(all.subList(n + 1, all.size()));
+                        assertThat(chunks.fetch("t" + i, List.of(key)))
+                                .as(types.get(i))
+                                .containsExactly(all.get(n));
+                    }
                 }
             }
         }
@@ -132,9 +188,9 @@ class ChunkKeysTest {
                     CREATE TABLE blank (k ENUM('', 'a') PRIMARY KEY); INSERT INTO blank VALUES (''), ('a');
                     CREATE TABLE twofold (k VARCHAR(9) CHARSET cp932 PRIMARY KEY); INSERT INTO twofold VALUES (_cp932 0xED40), ('a');
                     CREATE TABLE keyless (k INT); INSERT INTO keyless VALUES (1), (1);
-                    CREATE TABLE hashed (k VARCHAR(9) NOT NULL, j INT NOT NULL, UNIQUE (j), UNIQUE (k) /*M! USING HASH */ /*!80000 INVISIBLE */);
-                    INSERT INTO hashed VALUES ('a', 1); ALTER TABLE hashed RENAME INDEX j TO z""");
-            List<String> tables = List.of("expanding", "blank", "twofold", "keyless", "hashed");
+                    CREATE TABLE hidden (k INT NOT NULL, j INT NOT NULL, UNIQUE (j), UNIQUE (k) /*M! IGNORED */ /*!80000 INVISIBLE */);
+                    INSERT INTO hidden VALUES (1, 1); ALTER TABLE hidden RENAME INDEX j TO z""");
+            List<String> tables = List.of("expanding", "blank", "twofold", "keyless", "hidden");
             try (Chunks chunks = new Chunks(MySqlSource.builder(db.url()).tables("*"))) {
                 assertThat(tables).noneMatch(chunks::isChunked);
             }

@@ -192,7 +192,7 @@ public final class Catalog {
                         row.getInt(4) == 0,
                         row.getBoolean(5),
                         Objects.toString(row.getString(6), ""),
-                        row.getInt(7) > 0,
+                        row.getInt(7),
                         "D".equals(row.getString(8))));
         Map<TableId, Layout> layouts = new HashMap<>();
         columns.forEach((table, fields) ->

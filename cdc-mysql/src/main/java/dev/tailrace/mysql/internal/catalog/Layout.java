@@ -12,10 +12,10 @@ public record Layout(List<Field> columns, List<IndexPart> indexParts) {
      * One column of an index.
      *
      * @param scannable whether the index is a tree that queries may use
-     * @param prefix whether it holds only the beginning of each value
+     * @param prefix how many characters or bytes it holds of each value; 0 for all
      */
     public record IndexPart(
-            String index, boolean unique, boolean scannable, String column, boolean prefix, boolean descending) {}
+            String index, boolean unique, boolean scannable, String column, int prefix, boolean descending) {}
 
     /** In the index's order; none if there is no such index. */
     public List<IndexPart> partsOf(String index) {

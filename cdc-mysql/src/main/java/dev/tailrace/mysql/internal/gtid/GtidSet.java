@@ -7,6 +7,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.TreeMap;
+import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -112,6 +113,23 @@ public final class GtidSet {
         GtidSet set = new GtidSet();
         latest.values().forEach(set::add);
         return set;
+    }
+
+    /** MariaDB's position in a domain stands for all before it, whichever of the log's servers wrote that. */
+    public void addEarlierOf(GtidSet logged) {
+        latestOfEachDomain().origins.forEach((origin, ranges) -> {
+            String domain = origin.substring(0, origin.indexOf('-') + 1);
+            logged.origins.forEach((other, written) -> {
+                if (other.startsWith(domain)) {
+                    add(
+                            other,
+                            0,
+                            Math.min(
+                                    ranges.lastEntry().getValue(),
+                                    written.lastEntry().getValue()));
+                }
+            });
+        });
     }
 
     private boolean covers(String origin, long first, long last) {

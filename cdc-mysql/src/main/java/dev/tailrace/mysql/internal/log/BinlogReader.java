@@ -11,8 +11,6 @@ import dev.tailrace.mysql.internal.binlog.Coordinates;
 import dev.tailrace.mysql.internal.binlog.DamagedLogException;
 import dev.tailrace.mysql.internal.binlog.Event;
 import dev.tailrace.mysql.internal.binlog.EventStream;
-import dev.tailrace.mysql.internal.binlog.EventType;
-import dev.tailrace.mysql.internal.binlog.GtidEvent;
 import dev.tailrace.mysql.internal.gtid.Gtid;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -66,7 +64,8 @@ public final class BinlogReader implements LogReader {
                     deliver(ended, events);
                     return true;
                 } else if (!framer.isInTransaction()) {
-                    pass(event, events);
+                    mark.pass(event);
+                    events.advance(mark.position());
                     return true;
                 }
             }
@@ -110,22 +109,6 @@ public final class BinlogReader implements LogReader {
     private boolean isFollowed(TableId table) {
         FollowedTable followed = definitions.find(table);
         return followed != null && wantsRows.test(followed.id);
-    }
-
-    private void pass(Event event, LogEvents events) throws DamagedLogException {
-        if (event.type() == EventType.FORMAT) {
-            if (event.start().file().equals(mark.at.file())
-                    && mark.fileBegun != 0
-                    && mark.fileBegun != event.seconds()) {
-                throw new DamagedLogException(
-                        mark.at, "the file is not the one that was read before, so the log was reset");
-            }
-            mark.fileBegun = event.seconds();
-        } else if (event.type() == EventType.PREVIOUS_GTIDS || event.type() == EventType.MARIADB_GTID_LIST) {
-            mark.gtids.addAll(GtidEvent.earlier(event));
-        }
-        mark.moveTo(event.end(), null);
-        events.advance(mark.position());
     }
 
     private void deliver(Transaction transaction, LogEvents events) throws SQLException, IOException {
@@ -186,13 +169,8 @@ public final class BinlogReader implements LogReader {
     }
 
     private void moveBeyond(Transaction transaction) {
-        Gtid gtid = transaction.header.gtid();
-        if (gtid != null) {
-            mark.gtids.add(gtid);
-        }
-        mark.anonymous = gtid == null;
         prepared.passed(transaction);
         definitions.saveTo(mark);
-        mark.moveTo(transaction.end, transaction.witness);
+        mark.pass(transaction);
     }
 }

@@ -4,8 +4,12 @@ import dev.tailrace.Position;
 import dev.tailrace.ResumePoint;
 import dev.tailrace.TailraceException;
 import dev.tailrace.mysql.internal.binlog.Coordinates;
+import dev.tailrace.mysql.internal.binlog.DamagedLogException;
 import dev.tailrace.mysql.internal.binlog.Event;
+import dev.tailrace.mysql.internal.binlog.EventType;
+import dev.tailrace.mysql.internal.binlog.GtidEvent;
 import dev.tailrace.mysql.internal.bytes.UndecodableException;
+import dev.tailrace.mysql.internal.gtid.Gtid;
 import dev.tailrace.mysql.internal.gtid.GtidSet;
 import java.util.HashMap;
 import java.util.Map;
@@ -106,6 +110,28 @@ final class Bookmark {
 
     static String witness(Event event) {
         return event.start().offset() + " " + event.fingerprint();
+    }
+
+    /** Moves past an event that is outside any transaction. */
+    void pass(Event event) throws DamagedLogException {
+        if (event.type() == EventType.FORMAT) {
+            if (event.start().file().equals(at.file()) && fileBegun != 0 && fileBegun != event.seconds()) {
+                throw new DamagedLogException(at, "the file is not the one that was read before, so the log was reset");
+            }
+            fileBegun = event.seconds();
+        } else if (event.type() == EventType.PREVIOUS_GTIDS || event.type() == EventType.MARIADB_GTID_LIST) {
+            gtids.addAll(GtidEvent.earlier(event));
+        }
+        moveTo(event.end(), null);
+    }
+
+    void pass(Transaction transaction) {
+        Gtid gtid = transaction.header.gtid();
+        if (gtid != null) {
+            gtids.add(gtid);
+        }
+        anonymous = gtid == null;
+        moveTo(transaction.end, transaction.witness);
     }
 
     void moveTo(Coordinates next, @Nullable Event witness) {

@@ -36,6 +36,16 @@ public final class Lookout implements LogEvents, AutoCloseable {
     private final Map<TableId, Coordinates> lastUnrepeatable = new TreeMap<>();
     private final Set<TableId> reshaped = new TreeSet<>();
     private @Nullable BinlogReader reader;
+    private @Nullable Break lastBreak;
+    private @Nullable String breaking;
+
+    /**
+     * A statement before which the rows cannot be read with the tables' given definitions.
+     *
+     * @param problem whole sentences
+     * @param end where its transaction ends
+     */
+    record Break(String problem, Coordinates end) {}
 
     /** @param inView the tables whose rows matter; of the others, only their definitions do */
     public Lookout(LogContext context, Coordinates from, Map<TableId, TableState> tables, Set<TableId> inView) {
@@ -67,6 +77,11 @@ public final class Lookout implements LogEvents, AutoCloseable {
                 .filter(last -> !last.getValue().isBefore(from))
                 .map(Map.Entry::getKey)
                 .toList();
+    }
+
+    @Nullable
+    Break lastBreak() {
+        return lastBreak;
     }
 
     Bookmark bookmark() {
@@ -113,6 +128,8 @@ public final class Lookout implements LogEvents, AutoCloseable {
     @Override
     public void altered(long ordinal, TableSchema schema, Map<String, String> notes) {
         reshaped.add(schema.table());
+        breaking = "DDL at " + mark.at + " created or changed " + schema.table()
+                + ", whose earlier columns are not known.";
     }
 
     @Override
@@ -125,6 +142,7 @@ public final class Lookout implements LogEvents, AutoCloseable {
 
     @Override
     public void unreadable(TableId table, String problem) {
+        breaking = problem;
         disturb(table);
     }
 
@@ -132,7 +150,12 @@ public final class Lookout implements LogEvents, AutoCloseable {
     public void begin(Position position, String transactionId, Instant commitTime) {}
 
     @Override
-    public void commit(Position next) {}
+    public void commit(Position next) {
+        if (breaking != null) {
+            lastBreak = new Break(breaking, mark.at);
+            breaking = null;
+        }
+    }
 
     @Override
     public void advance(Position next) {}

@@ -151,7 +151,8 @@ public final class Resumption {
     }
 
     /** The newest file that only known transactions come before. */
-    private @Nullable Coordinates lastFileWithin(GtidSet known) throws SQLException, IOException {
+    @Nullable
+    Coordinates lastFileWithin(GtidSet known) throws SQLException, IOException {
         List<Coordinates> files = status.files();
         int low = -1;
         int high = files.size();

@@ -19,10 +19,12 @@ import dev.tailrace.internal.source.SourceOptions;
 import dev.tailrace.internal.source.SourceSession;
 import dev.tailrace.internal.source.SourceTable;
 import dev.tailrace.internal.source.TableDrift;
+import dev.tailrace.mysql.internal.catalog.Catalog;
 import dev.tailrace.mysql.internal.log.BinlogReader;
 import dev.tailrace.mysql.internal.log.LogContext;
 import dev.tailrace.mysql.internal.log.LogStatus;
 import dev.tailrace.mysql.internal.log.Resumption;
+import dev.tailrace.mysql.internal.log.StartingPlace;
 import dev.tailrace.mysql.internal.snapshot.ChunkReaders;
 import dev.tailrace.mysql.internal.snapshot.ConsistentSnapshot;
 import dev.tailrace.mysql.internal.snapshot.KeyText;
@@ -37,6 +39,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -52,6 +55,7 @@ final class MySqlSession implements SourceSession {
     private final @Nullable Replica replica;
     private final ChunkReaders chunkReaders;
     private final Map<TableId, List<String>> keys = new HashMap<>();
+    private List<SourceTable> inspected = List.of();
     private @Nullable BinlogReader reader;
     private int epoch;
     private boolean failedOver;
@@ -73,6 +77,7 @@ final class MySqlSession implements SourceSession {
         List<Finding> findings = new ArrayList<>();
         LogStatus.Head head = new ServerPreflight(context, findings).run();
         List<SourceTable> tables = new TablePreflight(context, findings).run(head, keys);
+        inspected = tables;
         if (replica != null && head != null) {
             checkReplica(replica, tables.stream().map(SourceTable::schema).toList(), findings);
         }
@@ -143,6 +148,16 @@ final class MySqlSession implements SourceSession {
     }
 
     @Override
+    public ResumePoint startAt(int newEpoch, String position) throws SQLException {
+        epoch = newEpoch;
+        try {
+            return new StartingPlace(context, position).find(newEpoch, inspected);
+        } catch (IOException e) {
+            throw Failures.ofSource(e);
+        }
+    }
+
+    @Override
     public ResumePoint resume(ResumePoint saved) throws SQLException {
         try {
             // The way on from a damaged log is a resnapshot of all tables, which must then not run into it again.
@@ -180,6 +195,18 @@ final class MySqlSession implements SourceSession {
     @Override
     public boolean hasShownGone(TableState table) {
         return DefinitionFormat.isGone(table.notes());
+    }
+
+    @Override
+    public List<TableId> newTables() throws SQLException {
+        if (!context.selection().hasPattern()) {
+            return List.of();
+        }
+        Set<TableId> existing = new Catalog(context.connections(), context.charsets()).tables();
+        List<TableId> found = new ArrayList<>(
+                context.selection().resolve(existing, table -> Wildcards.mayMatch(table, existing), new ArrayList<>()));
+        found.removeAll(inspected.stream().map(table -> table.schema().table()).collect(Collectors.toSet()));
+        return found;
     }
 
     @Override
@@ -221,20 +248,12 @@ final class MySqlSession implements SourceSession {
     @Override
     public void abort() {
         context.connections().abort();
-        endChunkReaders();
+        chunkReaders.close();
     }
 
     @Override
     public void close() {
-        chunkReaders.release(); // first, since closing a connection would wait for the thread that reads from it
+        chunkReaders.close(); // first, since closing a connection would wait for the thread that reads from it
         context.connections().close();
-        endChunkReaders();
-    }
-
-    private void endChunkReaders() {
-        if (replica != null) {
-            replica.abort();
-        }
-        chunkReaders.release();
     }
 }

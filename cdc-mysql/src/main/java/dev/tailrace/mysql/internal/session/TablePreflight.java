@@ -8,6 +8,7 @@ import dev.tailrace.internal.jdbc.Sql;
 import dev.tailrace.internal.selection.TableSelection;
 import dev.tailrace.internal.source.SourceTable;
 import dev.tailrace.mysql.internal.catalog.Catalog;
+import dev.tailrace.mysql.internal.catalog.Layout;
 import dev.tailrace.mysql.internal.log.LogContext;
 import dev.tailrace.mysql.internal.log.LogStatus;
 import dev.tailrace.mysql.internal.sql.Names;
@@ -27,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Resolves the selection, and checks each table's prerequisites. */
 final class TablePreflight {
-    private static final Set<String> SYSTEM = Set.of("mysql", "sys", "information_schema", "performance_schema");
+
     private static final Pattern UNION = Pattern.compile("UNION=\\(((?:`[^`]*+`[.,]?)++)\\)");
     private static final Set<Integer> DENIED = Set.of(1142, 1143);
 
@@ -48,7 +49,10 @@ final class TablePreflight {
         Set<TableId> existing = new HashSet<>(catalog.tables());
         existing.addAll(views);
         List<TableId> ids = selection.resolve(
-                existing, table -> !SYSTEM.contains(table.schema()) && !views.contains(table), findings);
+                existing,
+                table ->
+                        !views.contains(table) && (knownKeys.containsKey(table) || Wildcards.mayMatch(table, existing)),
+                findings);
         List<TableId> readable = new ArrayList<>();
         for (TableId id : ids) {
             if (views.contains(id)) {
@@ -93,21 +97,44 @@ final class TablePreflight {
         return tables;
     }
 
-    /** The catalog hides columns from a user who may read only some, so this asks for the whole. */
+    /** Only the included columns need be readable. But the log holds all, so the catalog must show all. */
     private boolean checkAccess(Catalog catalog, TableId id) throws SQLException {
+        String declaration = catalog.declaration(id);
+        if (!maySelect("*", id)) {
+            Layout layout = catalog.layout(id);
+            List<String> shown = layout == null
+                    ? List.of()
+                    : layout.columns().stream().map(Layout.Field::name).toList();
+            String included = shown.stream()
+                    .filter(column -> !context.selection().excludes(id, column))
+                    .map(Names::quote)
+                    .collect(joining(", "));
+            long declared =
+                    declaration.lines().filter(line -> line.startsWith("  `")).count();
+            if (included.isEmpty() || shown.size() != declared || !maySelect(included, id)) {
+                String account = Catalog.account(connection);
+                findings.add(
+                        Finding.of(
+                                account + " may not read all of " + id + ".",
+                                "GRANT SELECT ON " + Names.quote(id) + " TO " + account
+                                        + "; or grant SELECT on the included columns and REFERENCES on the table, which shows the others' types."));
+                return false;
+            }
+        }
+        checkCascades(id, catalog.cascadingKeys(declaration));
+        return true;
+    }
+
+    private boolean maySelect(String columns, TableId id) throws SQLException {
         try {
             // Nested, since the driver fails on a result with a VECTOR column.
-            Sql.execute(connection, "SELECT 1 FROM (SELECT * FROM " + Names.quote(id) + " LIMIT 0) whole");
-            checkCascades(id, catalog.cascadingKeys(catalog.declaration(id)));
+            Sql.execute(
+                    connection, "SELECT 1 FROM (SELECT " + columns + " FROM " + Names.quote(id) + " LIMIT 0) whole");
             return true;
         } catch (SQLException e) {
             if (!DENIED.contains(e.getErrorCode())) {
                 throw e;
             }
-            String account = Catalog.account(connection);
-            findings.add(Finding.of(
-                    account + " may not read all of " + id + ".",
-                    "GRANT SELECT ON " + Names.quote(id) + " TO " + account + ";"));
             return false;
         }
     }

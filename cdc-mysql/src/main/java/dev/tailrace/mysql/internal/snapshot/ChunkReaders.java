@@ -1,5 +1,7 @@
 package dev.tailrace.mysql.internal.snapshot;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tailrace.Position;
 import dev.tailrace.RetryableException;
 import dev.tailrace.internal.jdbc.Abort;
@@ -57,7 +59,7 @@ public final class ChunkReaders {
     <T> T showing(Position shown, SnapshotPool.Work<T> work) throws SQLException {
         Pools used = pools();
         long begun = releases.get();
-        if (shown.compareTo(settled.get()) > 0) {
+        if (shown.compareTo(requireNonNull(settled.get())) > 0) {
             Coordinates head = use(used.source(), begun, this::settledHead);
             if (replica != null) {
                 GtidSet executed = use(used.source(), begun, this::executed);
@@ -78,6 +80,16 @@ public final class ChunkReaders {
 
     <T> T onSource(SnapshotPool.Work<T> work) throws SQLException {
         return pools().source().use(work);
+    }
+
+    /** As {@link #release}, and later calls fail too. */
+    public void close() {
+        Pools ended = pools();
+        ended.source().close();
+        if (replica != null) {
+            replica.abort();
+            ended.rows().close();
+        }
     }
 
     /** Makes the calls that are under way fail. Later ones connect anew. */

@@ -36,14 +36,21 @@ final class KeyColumn {
     /** For an ENUM or SET, its highest number. Their indexes serve only equality. */
     private final int highest;
 
-    private KeyColumn(ColumnDefinition column, UnaryOperator<String> literal, int highest) {
+    /** How much of a string the index holds, or 0 for all. */
+    private final int prefix;
+
+    private final boolean binary;
+
+    private KeyColumn(ColumnDefinition column, UnaryOperator<String> literal, int highest, int prefix) {
+        this.prefix = prefix;
+        this.binary = column.type().collation().isBinary();
         this.name = Names.quote(column.name());
         this.literal = literal;
         this.highest = highest;
     }
 
     /** Null if the column's stored values cannot be told from the decoded ones, or not be scanned by range. */
-    static @Nullable KeyColumn of(ColumnDefinition column, Charsets charsets) {
+    static @Nullable KeyColumn of(ColumnDefinition column, int prefix, Charsets charsets) {
         SqlType type = column.type();
         if (type.family() == Family.ENUM || type.family() == Family.SET) {
             return labelled(column);
@@ -58,7 +65,7 @@ final class KeyColumn {
                     case FIXED, VARYING, LARGE -> string(type.collation(), charsets);
                     default -> null;
                 };
-        return literal == null ? null : new KeyColumn(column, literal, 0);
+        return literal == null ? null : new KeyColumn(column, literal, 0, prefix);
     }
 
     String name() {
@@ -66,13 +73,20 @@ final class KeyColumn {
     }
 
     String equalTo(String value) {
-        return name + " = " + literal.apply(value);
+        String indexed = byPrefix(value, " = ");
+        return indexed.isEmpty()
+                ? name + " = " + literal.apply(value)
+                : "STRCMP(" + name + ", " + literal.apply(value) + ") = 0" + indexed;
     }
 
     String beyond(String value, boolean above, boolean orEqual) {
         String bound = literal.apply(value);
         if (highest == 0) {
-            return name + (above ? " >" : " <") + (orEqual ? "= " : " ") + bound;
+            return name
+                    + (above ? " >" : " <")
+                    + (orEqual ? "= " : " ")
+                    + bound
+                    + byPrefix(value, above ? " >= " : " <= ");
         }
         int number = Integer.parseInt(bound);
         String listed = IntStream.rangeClosed(0, highest)
@@ -82,19 +96,31 @@ final class KeyColumn {
         return listed.isEmpty() ? "FALSE" : name + " IN (" + listed + ")";
     }
 
+    /** MySQL uses no index for a value that is longer than its prefix. This follows from the comparison, and is not. */
+    private String byPrefix(String value, String operator) {
+        int length = binary ? 2 * prefix : prefix;
+        if (prefix == 0 || value.codePointCount(0, value.length()) <= length) {
+            return "";
+        }
+        String start = value.substring(0, value.offsetByCodePoints(0, length));
+        String pattern = binary ? start.replaceAll("..", "5c$0") + "25" : start.replaceAll("[%_\\\\]", "\\\\$0") + "%";
+        return " AND (" + name + operator + literal.apply(start) + " OR " + name + " LIKE " + literal.apply(pattern)
+                + ")";
+    }
+
     /** These sort by number, but compare with a string as text. */
     private static @Nullable KeyColumn labelled(ColumnDefinition column) {
         List<String> labels = column.type().labels();
         if (labels.contains("") || Set.copyOf(labels).size() < labels.size()) {
             return null;
         } else if (column.type().family() == Family.ENUM) {
-            return new KeyColumn(column, value -> Integer.toString(labels.indexOf(value) + 1), labels.size());
+            return new KeyColumn(column, value -> Integer.toString(labels.indexOf(value) + 1), labels.size(), 0);
         }
         UnaryOperator<String> bits = value -> Integer.toString(Arrays.stream(value.split(",", -1))
                 .filter(labels::contains)
                 .mapToInt(member -> 1 << labels.indexOf(member))
                 .sum());
-        return labels.size() > MOST_MEMBERS ? null : new KeyColumn(column, bits, (1 << labels.size()) - 1);
+        return labels.size() > MOST_MEMBERS ? null : new KeyColumn(column, bits, (1 << labels.size()) - 1, 0);
     }
 
     /** A literal in the column's character set takes the column's collation. */

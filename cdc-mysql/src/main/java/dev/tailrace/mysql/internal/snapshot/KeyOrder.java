@@ -77,11 +77,11 @@ final class KeyOrder {
                     .filter(each -> each.isNamed(part.column()))
                     .findFirst()
                     .orElseThrow();
-            KeyColumn compared = KeyColumn.of(column, charsets);
+            KeyColumn compared = KeyColumn.of(column, part.prefix(), charsets);
             boolean last = parts.size() == index.size() - 1;
             if (compared == null
                     || !part.scannable()
-                    || (part.prefix() && !canSort(definition, column.type(), last, catalog))) {
+                    || (part.prefix() > 0 && !canSort(definition, column.type(), last, catalog))) {
                 return null;
             }
             int slot = schema.key().indexOf(part.column());
@@ -93,7 +93,7 @@ final class KeyOrder {
                 schema.table(),
                 index.get(0).index(),
                 parts,
-                index.stream().anyMatch(Layout.IndexPart::prefix),
+                index.stream().anyMatch(part -> part.prefix() > 0),
                 name.toString());
     }
 
