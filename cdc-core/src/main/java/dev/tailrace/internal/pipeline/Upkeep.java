@@ -122,8 +122,7 @@ public final class Upkeep implements PipelineAdmin {
     /** Posts where it can, since taking the lease would turn away a pipeline that starts just then. */
     private void ask(Request request, UnaryOperator<PipelineState> effect) {
         CheckpointStore store = requireStore();
-        if (!(store instanceof ReachableStore reachable)
-                || (request.kind() == Request.Kind.RESNAPSHOT && !isRunning())) {
+        if (!(store instanceof ReachableStore reachable)) {
             write(store, effect);
             return;
         }
