@@ -16,7 +16,7 @@ import java.util.Objects;
 
 /**
  * A source that plays a file from {@link RecordingSink#saveTo}. A new pipeline gets the recorded changes with their
- * schemas, transactions and order keys, and may restart from any checkpoint. The whole file is held in memory.
+ * schemas, transactions and order keys, each snapshot in one piece, and may restart from any checkpoint. The whole file is held in memory.
  */
 public final class Playback implements Source {
     private final Script script;

@@ -43,7 +43,7 @@ public abstract class SinkContract {
         /** An update leaves the last column out, or sets it to null. */
         ABSENT_COLUMN,
         TRUNCATE,
-        /** Snapshots are interrupted and taken again, so that only a sweep removes some rows. */
+        /** Snapshots are interrupted. Some are taken again, so that only a sweep removes rows; others go on behind logged changes. */
         SWEEP
     }
 

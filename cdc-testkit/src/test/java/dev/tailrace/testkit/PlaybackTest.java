@@ -185,7 +185,7 @@ class PlaybackTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-            tailrace-recording 1 | tailrace-recording 2 | has format 2, and this release reads format 1
+            tailrace-recording 1 | tailrace-recording 3 | has format 3, and this release reads formats 1 to 2
             tailrace-recording 1 | id,note              | is not a recording
             (?m)^end$            | ``                   | is cut short
             (?s).*               | ``                   | is empty

@@ -132,6 +132,28 @@ class SinkContractTest {
     }
 
     @Test
+    void aSinkThatKeepsOnlyWhatASnapshotReadIsCaughtByAChangeAmongTheReads() {
+        Set<Long> read = new HashSet<>();
+        Sink sink = batch -> {
+            for (Change change : batch) {
+                if (change.operation() == Operation.SNAPSHOT_BEGUN) {
+                    read.clear();
+                } else if (change.operation() == Operation.SWEEP) {
+                    rows.keySet().retainAll(read);
+                } else if (change instanceof RowChange row) {
+                    apply(row);
+                    if (row.operation() == Operation.READ) {
+                        read.add(id(row));
+                    }
+                }
+            }
+        };
+        assertThat(shortest(contract(() -> sink), Attack.SWEEP))
+                .contains("its rows are not the source's")
+                .containsSubsequence("SNAPSHOT_BEGUN", "READ", "crash", "INSERT", "SWEEP");
+    }
+
+    @Test
     void aSinkThatTakesAbsentForNullIsCaught() {
         assertThat(failure(() -> batch -> batch.rows().forEach(this::apply), Attack.ABSENT_COLUMN))
                 .isEqualTo("""

@@ -2,34 +2,46 @@ package dev.tailrace.examples;
 
 import static dev.tailrace.testkit.CdcDatabase.Engine.MYSQL;
 import static dev.tailrace.testkit.CdcDatabase.Engine.POSTGRESQL;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tailrace.ArrayValue;
 import dev.tailrace.Change;
+import dev.tailrace.CheckpointStore;
 import dev.tailrace.ColumnType.Kind;
 import dev.tailrace.Operation;
 import dev.tailrace.Pipeline;
+import dev.tailrace.RetryableException;
 import dev.tailrace.Row;
 import dev.tailrace.RowChange;
+import dev.tailrace.Sink;
 import dev.tailrace.Source;
 import dev.tailrace.SpecialValue;
 import dev.tailrace.TableEvent;
+import dev.tailrace.TableId;
+import dev.tailrace.merge.MergeSink;
 import dev.tailrace.mysql.MySqlSource;
 import dev.tailrace.postgres.PostgresSource;
 import dev.tailrace.testkit.CdcDatabase;
 import dev.tailrace.testkit.Playback;
 import dev.tailrace.testkit.RecordingSink;
 import dev.tailrace.testkit.TestDatabase;
+import dev.tailrace.testkit.internal.jdbc.Statements;
+import dev.tailrace.testkit.internal.jdbc.UrlDataSource;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** What a real source delivered is played back equal in every value, type, transaction and order key. */
+/** What a real source delivered is played back equal in every value, type, transaction and logged order key. */
 class RecordingRoundTripTest {
     private final RecordingSink recorded = RecordingSink.create();
 
@@ -106,10 +118,90 @@ class RecordingRoundTripTest {
         Playback.of(folder.resolve("things.cdc")).deliverTo(played);
 
         assertThat(recorded.changes().stream().map(Change::operation)).contains(Operation.values());
-        assertThat(played.changes().stream().map(RecordingRoundTripTest::parts))
-                .containsExactlyElementsOf(recorded.changes().stream()
-                        .map(RecordingRoundTripTest::parts)
-                        .toList());
+        assertThat(played.changes().stream().map(Change::operation)).contains(Operation.values());
+        assertThat(logged(played)).isEqualTo(logged(recorded));
+        assertThat(firstRead(played)).isEqualTo(firstRead(recorded));
+        for (String table : List.of("things", "events")) {
+            assertThat(played.rows(table).stream().map(RecordingRoundTripTest::exact))
+                    .containsExactlyInAnyOrderElementsOf(recorded.rows(table).stream()
+                            .map(RecordingRoundTripTest::exact)
+                            .toList());
+        }
+    }
+
+    /** A new shape is told with the next change or with the next snapshot, whichever the source notices first. */
+    private static List<List<Object>> logged(RecordingSink sink) {
+        return sink.changes().stream()
+                .filter(change -> change.transactionId() != null && change.operation() != Operation.SCHEMA)
+                .map(RecordingRoundTripTest::parts)
+                .distinct()
+                .toList();
+    }
+
+    private static Object firstRead(RecordingSink sink) {
+        return sink.changes().stream()
+                .filter(change -> change.operation() == Operation.READ)
+                .map(change -> List.of(change.schema(), exact(((RowChange) change).after())))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    @Test
+    void aSnapshotUnderWritesThatIsResumedOnPostgres(@CdcDatabase(POSTGRESQL) TestDatabase shop) throws Exception {
+        shop.execute(
+                "CREATE TABLE things (id int PRIMARY KEY, n int, big text); ALTER TABLE things ALTER big SET STORAGE EXTERNAL");
+        recordUnderWrites(
+                shop, PostgresSource.builder(shop.url()).tables("things").build());
+    }
+
+    @Test
+    void aSnapshotUnderWritesThatIsResumedOnMySql(@CdcDatabase(MYSQL) TestDatabase shop) throws Exception {
+        shop.execute("CREATE TABLE things (id int PRIMARY KEY, n int, big text)");
+        recordUnderWrites(shop, MySqlSource.builder(shop.url()).tables("things").build());
+    }
+
+    private void recordUnderWrites(TestDatabase shop, Source source) throws Exception {
+        shop.execute(IntStream.rangeClosed(1, 100)
+                .mapToObj(id -> "(" + id + ", 0, repeat('" + id + "', 3000))")
+                .collect(joining(", ", "INSERT INTO things VALUES ", "")));
+        AtomicInteger rounds = new AtomicInteger();
+        Sink writing = batch -> {
+            recorded.write(batch);
+            if (batch.rows().stream().anyMatch(row -> row.operation() == Operation.READ) && rounds.get() < 6) {
+                int round = rounds.incrementAndGet();
+                shop.execute("UPDATE things SET n = n + 1 WHERE id % 25 = " + round + "; DELETE FROM things WHERE id = "
+                        + (90 + round) + "; UPDATE things SET id = -id WHERE id = " + (80 + round));
+                if (round == 4) {
+                    throw new RetryableException("The sink has these reads, and the checkpoint does not.");
+                }
+            }
+        };
+        try (Pipeline pipeline = Pipeline.builder("test")
+                .source(source)
+                .checkpoints(CheckpointStore.inMemory())
+                .batchSize(10)
+                .snapshotChunkRows(10)
+                .backoff(Duration.ofMillis(1), Duration.ofMillis(10))
+                .sink(writing)
+                .start()) {
+            assertThat(pipeline.awaitCaughtUp(Duration.ofMinutes(1))).isTrue();
+            recorded.awaitRows("things", shop.query("SELECT * FROM things"));
+        }
+        assertThat(recorded.changes().stream().map(Change::operation))
+                .containsOnlyOnce(Operation.SNAPSHOT_BEGUN)
+                .containsSubsequence(Operation.READ, Operation.DELETE, Operation.READ, Operation.SWEEP);
+
+        recorded.saveTo(folder.resolve("things.cdc"));
+        RecordingSink played = RecordingSink.create();
+        Playback.of(folder.resolve("things.cdc")).deliverTo(played);
+        played.awaitRows("things", shop.query("SELECT * FROM things"));
+        assertThat(logged(played)).isEqualTo(logged(recorded));
+
+        String warehouse = "jdbc:duckdb:" + folder.resolve("warehouse.duckdb");
+        Playback.of(folder.resolve("things.cdc")).deliverTo(MergeSink.into(new UrlDataSource(warehouse)));
+        String merged = "SELECT id, n, big FROM " + recorded.changes().get(0).table() + " WHERE NOT _cdc_deleted";
+        assertThat(Statements.run(warehouse, merged))
+                .containsExactlyInAnyOrderElementsOf(shop.query("SELECT * FROM things"));
     }
 
     private static List<Object> parts(Change change) {
@@ -155,12 +247,17 @@ class RecordingRoundTripTest {
         RecordingSink played = RecordingSink.create();
         Playback.of(folder.resolve("dropped.cdc")).deliverTo(played);
 
-        assertThat(played.changes())
-                .map(Change::toString)
-                .isEqualTo(recorded.changes().stream().map(Change::toString).toList());
+        assertThat(operationsByTable(played)).isEqualTo(operationsByTable(recorded));
+        assertThat(logged(played)).isEqualTo(logged(recorded));
         assertThat(played.changes())
                 .filteredOn(change -> change instanceof TableEvent event && event.dropsTable())
                 .map(change -> change.table().name())
                 .containsExactly("t_gone");
+    }
+
+    private static Map<TableId, List<Operation>> operationsByTable(RecordingSink sink) {
+        return sink.changes().stream()
+                .collect(Collectors.groupingBy(
+                        Change::table, Collectors.mapping(Change::operation, Collectors.toList())));
     }
 }

@@ -82,6 +82,29 @@ final class Histories {
                 deliver(1, Fault.CRASH_AFTER_CHECKPOINT, 1, 0));
     }
 
+    /** For a table that is read in chunks: rows on both sides of a resumed snapshot's last key change before it goes on. */
+    static List<Move> changesAmongReads(Set<Attack> attacks) {
+        Last last = attacks.contains(Attack.ABSENT_COLUMN) ? Last.ABSENT : Last.VALUE;
+        List<Write> writes = new ArrayList<>(
+                List.of(put(1), put(2), delete(3), new Write(Action.PUT, 4, 4, last), delete(6), put(7)));
+        if (attacks.contains(Attack.KEY_CHANGE)) {
+            writes.add(changeKey(5, 3, last));
+        }
+        return List.of(
+                commit(put(2), put(3), put(4), put(5), put(6)),
+                deliver(1, Fault.CRASH_AFTER_CHECKPOINT, 4, 0), // the schema, the beginning and two reads
+                new Commit(writes));
+    }
+
+    /** A random history that begins in the middle of a snapshot. */
+    static List<Move> randomAmongReads(Set<Attack> attacks, long seed) {
+        List<Move> moves = new ArrayList<>(List.of(
+                commit(put(1), put(2), put(3), put(4)),
+                deliver(1, Fault.CRASH_AFTER_CHECKPOINT, 2 + Math.floorMod(seed, KEYS), 0)));
+        moves.addAll(random(attacks, seed));
+        return moves;
+    }
+
     private Commit commit() {
         int size = random.nextInt(attacks.contains(Attack.CUT_TRANSACTION) ? 5 : 2) + 1;
         return new Commit(Stream.generate(this::write).limit(size).toList());

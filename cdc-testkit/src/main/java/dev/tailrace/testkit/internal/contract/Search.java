@@ -12,11 +12,18 @@ import org.opentest4j.AssertionFailedError;
 /** Looks for a history that a sink fails, and shrinks it. */
 public final class Search {
     private static final int MOST_SHRINKING_TRIALS = 1_000;
+    private static final int HISTORIES_PER_CHUNKED_ONE = 4;
 
     private final Subject subject;
     private final Set<Attack> attacks;
+    private final boolean inChunks;
 
     public Search(Subject subject, Set<Attack> attacks) {
+        this(subject, attacks, false);
+    }
+
+    private Search(Subject subject, Set<Attack> attacks, boolean inChunks) {
+        this.inChunks = inChunks;
         this.subject = subject;
         this.attacks = attacks;
     }
@@ -29,6 +36,13 @@ public final class Search {
         attacks.stream().sorted().forEach(attack -> check(Histories.fixed(attack), seed, seedOption));
         if (attacks.containsAll(Set.of(Attack.KEY_CHANGE, Attack.ABSENT_COLUMN, Attack.CUT_TRANSACTION))) {
             check(Histories.absentAcrossKeyChange(), seed, seedOption);
+        }
+        if (attacks.contains(Attack.SWEEP)) {
+            Search chunked = new Search(subject, attacks, true);
+            chunked.check(Histories.changesAmongReads(attacks), seed, seedOption);
+            for (int i = 0; i < histories / HISTORIES_PER_CHUNKED_ONE; i++) {
+                chunked.check(Histories.randomAmongReads(attacks, seed + i), seed + i, seedOption);
+            }
         }
     }
 
@@ -64,6 +78,6 @@ public final class Search {
     }
 
     private Optional<Failure> trial(List<Move> history) {
-        return new Trial(subject, attacks.contains(Attack.SWEEP)).run(history);
+        return new Trial(subject, attacks.contains(Attack.SWEEP), inChunks).run(history);
     }
 }

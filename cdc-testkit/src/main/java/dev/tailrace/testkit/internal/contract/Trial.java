@@ -14,6 +14,7 @@ import dev.tailrace.testkit.internal.contract.Move.Deliver;
 import dev.tailrace.testkit.internal.contract.Move.Fault;
 import dev.tailrace.testkit.internal.expect.Diff;
 import dev.tailrace.testkit.internal.expect.Line;
+import dev.tailrace.testkit.internal.script.Script;
 import dev.tailrace.testkit.internal.script.ShortRun;
 import dev.tailrace.testkit.internal.value.Literals;
 import java.util.ArrayList;
@@ -49,7 +50,10 @@ final class Trial {
         }
     }
 
-    Trial(Subject subject, boolean cutsSnapshots) {
+    Trial(Subject subject, boolean cutsSnapshots, boolean inChunks) {
+        if (inChunks) {
+            ((Script) source.connector()).readInChunks();
+        }
         this.subject = subject;
         this.cutsSnapshots = cutsSnapshots;
         this.table = source.table(subject.table());
@@ -117,7 +121,9 @@ final class Trial {
         started = true;
 
         Saboteur saboteur = Saboteur.of(sink, run, repeats, older, story, this::check);
-        boolean caughtUp = saboteur.run(ShortRun.builder(PIPELINE, source, store), ShortRun.PATIENCE);
+        boolean caughtUp = saboteur.run(
+                ShortRun.builder(PIPELINE, source, store).snapshotParallelism(1).snapshotChunkRows(2),
+                ShortRun.PATIENCE);
         List<PipelineState> durable = saboteur.checkpoints();
         durable.forEach(this::remember);
         inSnapshot = !caughtUp && (inSnapshot || again || saboteur.beganSnapshot());

@@ -4,11 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tailrace.Change;
 import dev.tailrace.Operation;
+import dev.tailrace.OrderKey;
 import dev.tailrace.RowChange;
 import dev.tailrace.TableId;
 import dev.tailrace.internal.change.ArrayRow;
 import dev.tailrace.internal.selection.SqlNames;
 import dev.tailrace.testkit.internal.script.TableRows;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,39 +24,68 @@ import org.jspecify.annotations.Nullable;
 public final class Replica {
     private final Repeats repeats = new Repeats();
     private final Map<TableId, TableRows> tables = new TreeMap<>();
-    private @Nullable TableRows snapshot;
+    /** For a table with a key, the order key of each row's last change. */
+    private final Map<TableId, Map<List<String>, OrderKey>> written = new HashMap<>();
+    /** For a table with none, the reads of its latest snapshot. Nothing else of the table comes among them. */
+    private final Map<TableId, TableRows> unswept = new HashMap<>();
+
     private @Nullable ArrayRow lastDeleted;
 
-    public void apply(Change change) {
+    /** Returns false for a repeat, which changes nothing. */
+    public boolean apply(Change change) {
         if (!repeats.isNew(change)) {
-            return;
+            return false;
         }
         TableRows table = tables.computeIfAbsent(change.table(), unused -> new TableRows(change.schema()));
         table.reshape(change.schema());
         switch (change.operation()) {
-            case SNAPSHOT_BEGUN -> snapshot = new TableRows(change.schema());
-            case SWEEP -> {
-                tables.put(change.table(), snapshot == null ? table : snapshot);
-                snapshot = null;
-            }
+            case SNAPSHOT_BEGUN -> unswept.put(change.table(), new TableRows(change.schema()));
+            case SWEEP -> sweep(change, table);
             case TRUNCATE -> table.clear();
             case READ, INSERT, UPDATE, DELETE -> apply((RowChange) change, table);
             default -> {}
         }
+        return true;
     }
 
     private void apply(RowChange change, TableRows table) {
         ArrayRow before = (ArrayRow) change.before();
         ArrayRow after = (ArrayRow) change.after();
+        boolean keyed = !change.schema().key().isEmpty();
         if (after == null) {
             lastDeleted = table.remove(requireNonNull(before));
+        } else if (change.operation() == Operation.READ && keyed) {
+            table.remove(after); // so that rows stand in the order of the latest snapshot
+            table.put(after);
         } else if (change.operation() == Operation.READ) {
-            (snapshot == null ? table : snapshot).put(after);
+            unswept.getOrDefault(change.table(), table).put(after);
         } else if (change.operation() == Operation.UPDATE) {
             table.update(before, after);
         } else {
             table.put(change.oldKey() != null && lastDeleted != null ? after.filledFrom(lastDeleted) : after);
         }
+        if (keyed && after != null) {
+            writtenTo(change.table()).put(table.identity(after), change.order());
+        }
+    }
+
+    private void sweep(Change sweep, TableRows table) {
+        TableRows reads = unswept.remove(sweep.table());
+        if (!sweep.schema().key().isEmpty()) {
+            Map<List<String>, OrderKey> keys = writtenTo(sweep.table());
+            keys.values().removeIf(key -> key.compareTo(sweep.order()) < 0);
+            table.retain(keys.keySet());
+        } else if (reads != null) {
+            tables.put(sweep.table(), reads);
+        }
+    }
+
+    private Map<List<String>, OrderKey> writtenTo(TableId table) {
+        return written.computeIfAbsent(table, unused -> new HashMap<>());
+    }
+
+    public List<ArrayRow> rows(TableId table) {
+        return requireNonNull(tables.get(table)).rows();
     }
 
     public Set<TableId> tables() {

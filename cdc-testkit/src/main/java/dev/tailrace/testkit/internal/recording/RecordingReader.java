@@ -97,11 +97,12 @@ public final class RecordingReader {
         Matcher header = HEADER.matcher(line);
         if (!header.matches()) {
             throw new TailraceException(name + " is not a recording: it does not begin with '" + RecordingWriter.MAGIC
-                    + " " + RecordingWriter.VERSION + "'.\nFix: name a file that RecordingSink.saveTo wrote"
+                    + "' and its format.\nFix: name a file that RecordingSink.saveTo wrote"
                     + (line.indexOf(0) >= 0 ? ", and keep it in UTF-8." : "."));
-        } else if (Integer.parseInt(header.group(1)) != RecordingWriter.VERSION) {
+        } else if (Integer.parseInt(header.group(1)) < 1
+                || Integer.parseInt(header.group(1)) > RecordingWriter.VERSION) {
             throw new TailraceException("The recording " + name + " has format " + header.group(1)
-                    + ", and this release reads format " + RecordingWriter.VERSION
+                    + ", and this release reads formats 1 to " + RecordingWriter.VERSION
                     + ".\nFix: use a later cdc-testkit, or record it again.");
         }
     }
@@ -176,7 +177,7 @@ public final class RecordingReader {
     }
 
     private void begin(Map<?, ?> json) {
-        Json.allowOnly(json, "id", "position", "time");
+        Json.allowOnly(json, "id", "position", "time", "reading");
         requireNoTransaction();
         Position position = position(json);
         require(
@@ -186,8 +187,13 @@ public final class RecordingReader {
         Instant time = (Instant) Scalars.parse(Kind.INSTANT, Json.text(json, "time"));
         List<Step> steps = new ArrayList<>();
         entries.add(new Entry.Transaction(
-                position, Entry.plus(position, TRANSACTION_LENGTH), Json.text(json, "id"), time, steps));
+                position, Entry.plus(position, TRANSACTION_LENGTH), Json.text(json, "id"), time, steps, reading(json)));
         transaction = steps;
+    }
+
+    private List<TableId> reading(Map<?, ?> json) {
+        List<?> names = json.containsKey("reading") ? Json.field(json, "reading", List.class) : List.of();
+        return names.stream().map(name -> shape(String.valueOf(name)).table()).toList();
     }
 
     private void step(String word, Map<?, ?> json) {
@@ -230,7 +236,10 @@ public final class RecordingReader {
     }
 
     private TableSchema shape(Map<?, ?> json) {
-        String table = Json.text(json, "table");
+        return shape(Json.text(json, "table"));
+    }
+
+    private TableSchema shape(String table) {
         TableSchema schema = shapes.get(table);
         if (schema == null) {
             throw new IllegalArgumentException("no table line above declares " + table);

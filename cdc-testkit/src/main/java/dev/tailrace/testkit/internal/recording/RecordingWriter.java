@@ -10,8 +10,6 @@ import dev.tailrace.TableEvent;
 import dev.tailrace.TableId;
 import dev.tailrace.TableSchema;
 import dev.tailrace.internal.checkpoint.SchemaFormat;
-import dev.tailrace.testkit.internal.expect.Repeats;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -20,90 +18,70 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Writes a stream as a recording, without its repeats and without snapshots that were given up. */
+/** Writes a stream as a recording. */
 public final class RecordingWriter {
     static final String MAGIC = "tailrace-recording";
-    static final int VERSION = 1;
+    /** Written only where a transaction lies inside a snapshot, so that other files open in earlier releases too. */
+    static final int VERSION = 2;
+
     /** The txSeq values that each logged change owns. */
     private static final int SLOTS = 3;
 
-    private final StringBuilder text = new StringBuilder(MAGIC + " " + VERSION + "\n");
+    private final StringBuilder text = new StringBuilder();
     private final Map<TableId, TableSchema> declared = new HashMap<>();
 
     private final Map<TableId, String> lastSnapshots = new HashMap<>();
 
+    private int version = 1;
+
     private RecordingWriter() {}
 
-    /**
-     * Leaves out a last transaction that is not whole.
-     *
-     * @throws IllegalStateException if the stream ends inside a snapshot
-     */
+    /** As far as {@link Outline#of} takes the stream. */
     public static String write(List<Change> stream) {
         RecordingWriter writer = new RecordingWriter();
-        Repeats repeats = new Repeats();
-        List<Change> transaction = new ArrayList<>();
-        List<Change> snapshot = new ArrayList<>();
-        for (Change change : stream) {
-            if (!repeats.isNew(change)) {
-                continue;
-            } else if (!transaction.isEmpty() && !transaction.get(0).position().equals(change.position())) {
-                writer.transaction(transaction);
-            }
-            if (change.transactionId() != null) {
-                transaction.add(change);
-                if (change.endsTransaction()) {
-                    writer.transaction(transaction);
-                }
-                continue;
-            }
-            switch (change.operation()) {
-                case SCHEMA -> writer.declare(change.schema());
-                case SNAPSHOT_BEGUN -> snapshot = new ArrayList<>(List.of(change));
-                case SWEEP -> writer.snapshot(snapshot, change);
-                default -> snapshot.add(change);
+        for (Outline.Item item : Outline.of(stream)) {
+            if (item instanceof Outline.Shape shape) {
+                writer.declare(shape.schema());
+            } else if (item instanceof Outline.Transaction transaction) {
+                writer.transaction(transaction.changes(), transaction.reading());
+            } else if (item instanceof Outline.Snapshot snapshot) {
+                writer.snapshot(snapshot);
             }
         }
-        if (!snapshot.isEmpty()) {
-            throw new IllegalStateException("The stream ends inside the snapshot of "
-                    + snapshot.get(0).table() + ".\nFix: let the pipeline catch up before saving.");
-        } else if (writer.declared.isEmpty()) {
+        if (writer.declared.isEmpty()) {
             throw new IllegalStateException(
                     "Nothing has been recorded.\nFix: let the pipeline catch up before saving.");
         }
-        return writer.text.append("end\n").toString();
+        return MAGIC + " " + writer.version + "\n" + writer.text + "end\n";
     }
 
-    private void snapshot(List<Change> reads, Change sweep) {
-        if (reads.isEmpty() || reads.get(0).operation() != Operation.SNAPSHOT_BEGUN) {
-            throw new IllegalStateException("The stream begins inside the snapshot of " + sweep.table()
-                    + ".\nFix: record from the start of a pipeline.");
-        }
+    private void snapshot(Outline.Snapshot snapshot) {
+        TableEvent sweep = snapshot.sweep();
         Map<String, Object> head = about(sweep);
-        head.put("position", sweep.position().toString());
-        if (sweep instanceof TableEvent event && event.dropsTable()) {
+        head.put("position", snapshot.position().toString());
+        if (sweep.dropsTable()) {
             head.put("dropped", true);
         }
         int start = text.length();
         line("snapshot", head);
-        for (Change read : reads.subList(1, reads.size())) {
-            line("read", RowJson.format(requireNonNull(((RowChange) read).after())));
-        }
-        reads.clear();
+        snapshot.rows().forEach(row -> line("read", RowJson.format(row)));
         String written = text.substring(start);
         if (written.equals(lastSnapshots.put(sweep.table(), written))) {
             text.setLength(start); // the same rows at the same position are a repeat
         }
     }
 
-    private void transaction(List<Change> changes) {
+    private void transaction(List<Change> changes, List<TableId> reading) {
         Change first = changes.get(0);
-        line(
-                "begin",
-                new TreeMap<>(Map.of(
-                        "id", requireNonNull(first.transactionId()),
-                        "position", first.position().toString(),
-                        "time", requireNonNull(first.commitTime()).toString())));
+        Map<String, Object> head = new TreeMap<>(Map.of(
+                "id", requireNonNull(first.transactionId()),
+                "position", first.position().toString(),
+                "time", requireNonNull(first.commitTime()).toString()));
+        if (!reading.isEmpty()) {
+            version = VERSION;
+            head.put("reading", reading.stream().map(TableId::toString).toList());
+        }
+        line("begin", head);
         long previous = 0;
         for (int i = 0; i < changes.size(); i++) {
             Change change = changes.get(i);
@@ -129,7 +107,6 @@ public final class RecordingWriter {
             line(word, json);
         }
         text.append("commit\n");
-        changes.clear();
     }
 
     private static long ordinal(Change change) {

@@ -17,8 +17,14 @@ public sealed interface Entry {
     /** Where reading goes on after it. */
     Position next();
 
-    record Transaction(Position position, Position next, String id, Instant commitTime, List<Step> steps)
-            implements Entry {}
+    /** {@code reading} are the tables whose snapshot was under way when it was recorded. */
+    record Transaction(
+            Position position, Position next, String id, Instant commitTime, List<Step> steps, List<TableId> reading)
+            implements Entry {
+        Transaction(Position position, Position next, String id, Instant commitTime, List<Step> steps) {
+            this(position, next, id, commitTime, steps, List.of());
+        }
+    }
 
     /** A recorded snapshot, which playback has the pipeline take again. */
     record View(Position position, Map<TableId, Contents> tables) implements Entry {

@@ -30,6 +30,7 @@ public final class Script implements Connector {
     private final Map<TableId, TableSchema> firstShapes = new TreeMap<>();
     private final Map<TableId, TableSchema> shapes = new TreeMap<>();
     private int start = -1;
+    private volatile boolean chunked;
 
     private Script(String identity, boolean recorded) {
         this.identity = identity;
@@ -59,6 +60,15 @@ public final class Script implements Connector {
     /** New pipelines take their first snapshot here, and not at the present. */
     public synchronized void startHere() {
         start = entries.size();
+    }
+
+    /** Has snapshots go on after a restart, behind the log's changes. All tables need a key, and no write may overlap a run. */
+    public void readInChunks() {
+        chunked = true;
+    }
+
+    boolean isChunked() {
+        return chunked;
     }
 
     synchronized void create(TableSchema schema) {

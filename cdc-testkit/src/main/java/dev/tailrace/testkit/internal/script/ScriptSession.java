@@ -15,6 +15,7 @@ import dev.tailrace.internal.change.ArrayRow;
 import dev.tailrace.internal.checkpoint.PipelineState;
 import dev.tailrace.internal.checkpoint.TableState;
 import dev.tailrace.internal.selection.TableSelection;
+import dev.tailrace.internal.source.ChunkedTable;
 import dev.tailrace.internal.source.Inspection;
 import dev.tailrace.internal.source.LogEvents;
 import dev.tailrace.internal.source.LogReader;
@@ -24,8 +25,11 @@ import dev.tailrace.internal.source.SourceTable;
 import dev.tailrace.testkit.internal.value.Literals;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One pipeline's connection to a script. */
@@ -107,6 +111,11 @@ final class ScriptSession implements SourceSession {
     }
 
     @Override
+    public String keyOf(ArrayRow row) {
+        return ScriptChunks.keyOf(row);
+    }
+
+    @Override
     public List<String> drop() {
         return List.of();
     }
@@ -119,14 +128,17 @@ final class ScriptSession implements SourceSession {
     @Override
     public void close() {}
 
+    /** The first cursor by which each of the tables has had its next recorded snapshot, if it has one. */
     private int nextView(List<TableId> wanted) {
-        for (int cursor = earliestSnapshot; cursor <= present; cursor++) {
+        Set<TableId> awaited = new HashSet<>(wanted);
+        int found = earliestSnapshot;
+        for (int cursor = earliestSnapshot; cursor <= present && !awaited.isEmpty(); cursor++) {
             if (script.entry(cursor - 1) instanceof Entry.View view
-                    && wanted.stream().anyMatch(view.tables()::containsKey)) {
-                return cursor;
+                    && awaited.removeAll(view.tables().keySet())) {
+                found = cursor;
             }
         }
-        return earliestSnapshot;
+        return found;
     }
 
     private static int cursorOf(ResumePoint point) {
@@ -143,7 +155,7 @@ final class ScriptSession implements SourceSession {
         return Position.of(position.epoch() + addedEpochs, coordinates);
     }
 
-    private static int size(ArrayRow row) {
+    static int size(ArrayRow row) {
         long bytes = 0;
         for (int i = 0; i < row.schema().columns().size(); i++) {
             Object value = row.raw(i);
@@ -179,6 +191,14 @@ final class ScriptSession implements SourceSession {
         }
 
         @Override
+        public Optional<ChunkedTable> chunked(TableId table, int connections) {
+            return script.isChunked()
+                    ? Optional.of(
+                            new ScriptChunks(requireNonNull(tables.get(table)).rows()))
+                    : Optional.empty();
+        }
+
+        @Override
         public void read(TableId table, Snapshot.Rows to) {
             for (ArrayRow row : requireNonNull(tables.get(table)).rows()) {
                 if (Literals.cells(row).contains(Row.ABSENT)) {
@@ -205,6 +225,8 @@ final class ScriptSession implements SourceSession {
         public boolean read(LogEvents events, int waitMillis) {
             Entry entry = next(waitMillis);
             if (entry instanceof Entry.Transaction transaction) {
+                // A sink may stop at a change to a row that it lacks, unless it knows that a snapshot is to come.
+                transaction.reading().forEach(table -> events.stale(table, "the recording has a snapshot under way"));
                 events.begin(inEpoch(transaction.position()), transaction.id(), transaction.commitTime());
                 transaction.steps().forEach(step -> report(step, events));
                 events.commit(pass());

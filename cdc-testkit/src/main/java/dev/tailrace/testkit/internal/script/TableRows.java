@@ -10,6 +10,7 @@ import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -78,6 +79,10 @@ public final class TableRows {
         }
     }
 
+    public void retain(Set<List<String>> identities) {
+        rows.keySet().retainAll(identities);
+    }
+
     public void clear() {
         rows.clear();
     }
@@ -112,7 +117,8 @@ public final class TableRows {
         rewritten.forEach(this::put);
     }
 
-    private List<String> identity(ArrayRow row) {
+    /** Equal for rows with the same key or, in a table with none, the same values. */
+    public List<String> identity(ArrayRow row) {
         return Literals.identity(Literals.cells(schema.key().isEmpty() ? row : row.key()));
     }
 }
