@@ -28,7 +28,7 @@ public interface Pipeline extends AutoCloseable {
 
     /**
      * For a health check: true while running or standing by, and while connecting unless the last try failed. False if a
-     * shared checkpoint store has been silent for the lease time.
+     * shared checkpoint store has been silent for the lease time, or while changes are spooled for a sink that is down.
      */
     default boolean isHealthy() {
         return state() == State.RUNNING || state() == State.STANDBY;

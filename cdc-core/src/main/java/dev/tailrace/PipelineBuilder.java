@@ -3,12 +3,15 @@ package dev.tailrace;
 import static java.util.Objects.requireNonNull;
 
 import dev.tailrace.internal.checkpoint.FileCheckpointStore;
+import dev.tailrace.internal.checkpoint.MemoryCheckpointStore;
+import dev.tailrace.internal.lease.JdbcCheckpointStore;
 import dev.tailrace.internal.pipeline.Backoff;
 import dev.tailrace.internal.pipeline.PullStream;
 import dev.tailrace.internal.pipeline.RunningPipeline;
 import dev.tailrace.internal.pipeline.Settings;
 import dev.tailrace.internal.pipeline.Upkeep;
 import dev.tailrace.internal.snapshot.SnapshotOptions;
+import dev.tailrace.internal.spool.Outage;
 import dev.tailrace.internal.spool.SpoolSpace;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -47,6 +50,7 @@ public final class PipelineBuilder {
     private @Nullable Path spoolFolder;
     private long spoolMemory = SpoolSpace.defaultMemoryBudget();
     private long spoolLimit;
+    private boolean spoolWhileSinkIsDown;
 
     PipelineBuilder(String name) {
         if (!NAME.matcher(name).matches()) {
@@ -157,6 +161,17 @@ public final class PipelineBuilder {
         return this;
     }
 
+    /**
+     * Whether to go on reading while the sink fails, keeping the changes on disk so that the source can release its
+     * log. The sink gets them in order when it is back. The default is to wait, and leave them in the log.
+     *
+     * <p>The spool then holds the only copy, so it needs a folder and a checkpoint store that outlast the process.
+     */
+    public PipelineBuilder spoolWhileSinkIsDown(boolean spool) {
+        this.spoolWhileSinkIsDown = spool;
+        return this;
+    }
+
     /** The most changes in a batch, even if that cuts a transaction. The default is 10,000. */
     public PipelineBuilder batchSize(int changes) {
         requirePositive("batchSize", changes);
@@ -222,7 +237,8 @@ public final class PipelineBuilder {
                 sink,
                 List.copyOf(listeners),
                 new Backoff(firstBackoff, longestBackoff, parkFailures, parkWindow),
-                closeTimeout);
+                closeTimeout,
+                spoolWhileSinkIsDown ? outage() : null);
     }
 
     /**
@@ -233,6 +249,10 @@ public final class PipelineBuilder {
     public ChangeStream open() {
         if (sink != null) {
             throw new IllegalStateException("open() hands batches to its caller. Remove sink(...), or call start().");
+        }
+        if (spoolWhileSinkIsDown) {
+            throw new IllegalStateException(
+                    "open() has no sink to wait for. Remove spoolWhileSinkIsDown(...), or call start().");
         }
         return PullStream.open(settings());
     }
@@ -250,6 +270,26 @@ public final class PipelineBuilder {
                 snapshotMode != null ? snapshotMode : startAt != null ? SnapshotMode.NEVER : SnapshotMode.FIRST;
         return new SnapshotOptions(
                 mode, startAt, snapshotParallelism, snapshotRate, snapshotChunkRows, resnapshotOnLostLog);
+    }
+
+    private Outage outage() {
+        String obstacle;
+        if (settings().connector().isEphemeral()) {
+            obstacle = "an ephemeral source has no place in the log to come back to. Remove it or ephemeral().";
+        } else if (snapshotMode == SnapshotMode.ONLY) {
+            obstacle = "a run that only takes a snapshot has no log to release. Remove it or snapshot(ONLY).";
+        } else if (checkpoints instanceof JdbcCheckpointStore) {
+            obstacle =
+                    "a standby on a JDBC store would take over without this instance's spool. Use CheckpointStore.file(...).";
+        } else if (checkpoints == null || checkpoints instanceof MemoryCheckpointStore) {
+            obstacle =
+                    "it needs a checkpoint that outlasts the process and the sink. Call checkpoints(CheckpointStore.file(...)).";
+        } else if (spoolFolder == null && !(checkpoints instanceof FileCheckpointStore)) {
+            obstacle = "the temporary folder may be emptied while it holds the only copy. Call spoolFolder(...).";
+        } else {
+            return new Outage(name, List.copyOf(listeners), firstBackoff, longestBackoff);
+        }
+        throw new IllegalStateException("spoolWhileSinkIsDown cannot be used here: " + obstacle);
     }
 
     private SpoolSpace spoolSpace() {

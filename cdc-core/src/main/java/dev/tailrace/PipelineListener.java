@@ -31,6 +31,15 @@ public interface PipelineListener {
 
     default void onRetrying(TailraceException cause, Duration delay) {}
 
+    /**
+     * With {@link PipelineBuilder#spoolWhileSinkIsDown}, follows {@link #onRetrying} when the sink has failed and changes
+     * go to disk. It is also called when the spool first has no more room, and the source must keep its log.
+     */
+    default void onSpooling(long spooledBytes, boolean full) {}
+
+    /** The sink has all that was spooled, and the files are gone. */
+    default void onSpoolDelivered() {}
+
     /** Too many failures came without progress. Nothing more happens until {@link Pipeline#resume()}. */
     default void onParked(TailraceException cause) {}
 

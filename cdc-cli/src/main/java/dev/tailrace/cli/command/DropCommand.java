@@ -4,7 +4,9 @@ import dev.tailrace.PipelineBuilder;
 import dev.tailrace.cli.console.Console;
 import dev.tailrace.cli.database.Targets;
 import dev.tailrace.merge.MergeSink;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -32,6 +34,14 @@ final class DropCommand implements Callable<Integer> {
     @Nullable
     String bookkeeping;
 
+    @Option(
+            names = "--spool-dir",
+            order = 40,
+            paramLabel = "FOLDER",
+            description = "As it was given to sync or stream.")
+    @Nullable
+    Path spoolFolder;
+
     private final Console console;
 
     DropCommand(Console console) {
@@ -41,6 +51,7 @@ final class DropCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         PipelineBuilder pipeline = options.wholePipeline();
+        Optional.ofNullable(spoolFolder).ifPresent(pipeline::spoolFolder);
         if (target != null) {
             MergeSink.Builder sink = MergeSink.builder(Targets.forReading(target));
             try {

@@ -158,6 +158,10 @@ final class PipelineOptions {
                         tuning));
     }
 
+    boolean hasSharedState() {
+        return URL.matcher(state).lookingAt();
+    }
+
     ParameterException badUsage(String problem) {
         return new ParameterException(command.commandLine(), problem);
     }
@@ -171,7 +175,7 @@ final class PipelineOptions {
     }
 
     private CheckpointStore checkpoints() {
-        if (URL.matcher(state).lookingAt()) {
+        if (hasSharedState()) {
             return CheckpointStore.jdbc(Targets.forState(state));
         } else if (state.isBlank()) {
             throw badUsage("Invalid value for option '--state': it is empty.");

@@ -42,6 +42,9 @@ final class RunOptions {
     @Mixin
     final SnapshotOptions snapshots = new SnapshotOptions();
 
+    @Mixin
+    final SpoolOptions spool = new SpoolOptions();
+
     RunOptions(int defaultBatchSize) {
         batchSize = defaultBatchSize;
     }
@@ -49,6 +52,7 @@ final class RunOptions {
     PipelineBuilder pipeline(PipelineOptions options) {
         PipelineBuilder pipeline = options.pipeline(source -> snapshots.applyTo(source, options.source));
         snapshots.applyTo(pipeline);
+        spool.applyTo(pipeline, options, snapshots.isSnapshotOnly());
         return pipeline;
     }
 

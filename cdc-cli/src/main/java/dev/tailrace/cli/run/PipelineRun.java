@@ -8,6 +8,7 @@ import dev.tailrace.cli.console.Console;
 import dev.tailrace.cli.console.Progress;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -116,6 +117,21 @@ public final class PipelineRun implements PipelineListener {
             String headline = cause.getMessage().lines().findFirst().orElse("");
             console.say("Trying again in " + Math.max(1, Math.round(delay.toMillis() / 1000.0)) + " s. " + headline);
         }
+    }
+
+    @Override
+    public void onSpooling(long spooledBytes, boolean full) {
+        String size = String.format(Locale.ROOT, "%,.1f MB", spooledBytes / 1e6);
+        console.say(
+                full
+                        ? "The spool is full at " + size
+                                + ", so the source keeps its log. For more room, use --spool-limit or --spool-dir."
+                        : "Keeping changes in the spool meanwhile: " + size + " so far.");
+    }
+
+    @Override
+    public void onSpoolDelivered() {
+        console.say("All that was spooled is delivered.");
     }
 
     @Override

@@ -9,6 +9,7 @@ import dev.tailrace.TailraceException;
 import dev.tailrace.internal.change.CapturedEvent;
 import dev.tailrace.internal.jdbc.Failures;
 import dev.tailrace.internal.snapshot.ProgressBoard;
+import dev.tailrace.internal.spool.SpoolingSink;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -52,6 +53,12 @@ final class Delivery {
             }
             if (ledger.unacknowledged() >= MOST_UNACKNOWLEDGED) {
                 settle(0);
+            }
+            if (sink instanceof SpoolingSink spooling) {
+                spooling.tend();
+                if (spooling.isBehind()) {
+                    continue; // milestones speak of the real sink
+                }
             }
             reportMilestones();
         }

@@ -18,7 +18,9 @@ import dev.tailrace.internal.sink.CapturedSource;
 import dev.tailrace.internal.sink.OpenContext;
 import dev.tailrace.internal.source.Inspection;
 import dev.tailrace.internal.source.SourceSession;
+import dev.tailrace.internal.spool.QueueFolder;
 import dev.tailrace.internal.spool.Spool;
+import dev.tailrace.internal.spool.SpoolingSink;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -96,7 +98,14 @@ public final class PullStream implements ChangeStream {
             Steering steering,
             Consumer<SourceSession> onSession) {
         List<Request> requests = steering.mailbox().requests(settings.name());
-        PipelineState loaded = Startup.load(settings.name(), store, sink, requests);
+        PipelineState loaded;
+        if (sink instanceof SpoolingSink spooling) {
+            loaded = Startup.loadSpooled(settings.name(), store, lease, spooling, requests, steering);
+            lease = spooling.guard(lease);
+        } else {
+            loaded = Startup.load(settings.name(), store, sink, requests);
+            new QueueFolder(settings.spool(), settings.name()).requireNothingFor(loaded);
+        }
         if (lease instanceof SharedLease shared) {
             // A paused leader may wake with a token that it has not used yet, so the store gives them out.
             loaded = loaded.withOwner(shared.reserveToken(loaded.fencingToken()), loaded.keptBySink());

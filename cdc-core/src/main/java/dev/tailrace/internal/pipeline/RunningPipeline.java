@@ -19,6 +19,8 @@ import dev.tailrace.internal.lease.Candidate;
 import dev.tailrace.internal.lease.JdbcCheckpointStore;
 import dev.tailrace.internal.lease.SharedLease;
 import dev.tailrace.internal.source.SourceSession;
+import dev.tailrace.internal.spool.Outage;
+import dev.tailrace.internal.spool.SpoolingSink;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -71,9 +73,24 @@ public final class RunningPipeline implements Pipeline {
     private volatile boolean closing;
 
     private RunningPipeline(
-            Settings settings, Sink sink, List<PipelineListener> listeners, Backoff backoff, Duration closeTimeout) {
+            Settings settings,
+            Sink sink,
+            List<PipelineListener> listeners,
+            Backoff backoff,
+            Duration closeTimeout,
+            @Nullable Outage outage) {
         this.settings = settings;
-        this.sink = sink;
+        this.sink = outage == null
+                ? sink
+                : new SpoolingSink(
+                        new SpoolingSink.Setup(
+                                settings.name(),
+                                sink,
+                                settings.spool(),
+                                settings.batchSize(),
+                                settings.batchBytes(),
+                                outage),
+                        () -> closing);
         this.listeners =
                 Stream.concat(listeners.stream(), Stream.of(new CaughtUpFlag())).toList();
         this.backoff = backoff;
@@ -86,9 +103,15 @@ public final class RunningPipeline implements Pipeline {
         this.thread = new Thread(this::live, "tailrace-" + settings.name());
     }
 
+    /** {@code outage} is null unless changes are to be spooled while the sink is down. */
     public static Pipeline start(
-            Settings settings, Sink sink, List<PipelineListener> listeners, Backoff backoff, Duration closeTimeout) {
-        RunningPipeline pipeline = new RunningPipeline(settings, sink, listeners, backoff, closeTimeout);
+            Settings settings,
+            Sink sink,
+            List<PipelineListener> listeners,
+            Backoff backoff,
+            Duration closeTimeout,
+            @Nullable Outage outage) {
+        RunningPipeline pipeline = new RunningPipeline(settings, sink, listeners, backoff, closeTimeout, outage);
         pipeline.thread.start();
         try {
             synchronized (pipeline.lock) {
@@ -318,7 +341,9 @@ public final class RunningPipeline implements Pipeline {
     @Override
     public boolean isHealthy() {
         synchronized (lock) {
-            return !troubled && (candidate == null || candidate.isInTouch());
+            return !troubled
+                    && !(sink instanceof SpoolingSink spooling && spooling.isSinkDown())
+                    && (candidate == null || candidate.isInTouch());
         }
     }
 

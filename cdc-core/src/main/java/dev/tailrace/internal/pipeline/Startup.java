@@ -22,6 +22,7 @@ import dev.tailrace.internal.source.Advice;
 import dev.tailrace.internal.source.Connector;
 import dev.tailrace.internal.source.Inspection;
 import dev.tailrace.internal.source.SourceSession;
+import dev.tailrace.internal.spool.SpoolingSink;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -72,13 +73,35 @@ final class Startup {
         PipelineState state = !bySink
                 ? stored
                 : heldBy(sink, name).map(held -> reconcile(stored, held, store)).orElseGet(() -> forEmptySink(stored));
+        return withRequests(state, requests)
+                .withOwner(Math.max(state.fencingToken(), stored.fencingToken()) + 1, bySink);
+    }
+
+    /** As {@link #load}, for a sink that may be down or behind its spool. */
+    static PipelineState loadSpooled(
+            String name,
+            CheckpointStore store,
+            CheckpointStore.Lease lease,
+            SpoolingSink sink,
+            List<Request> requests,
+            Steering steering) {
+        return sink.load(
+                stored(store, name).orElseGet(() -> PipelineState.unborn(name)),
+                new SpoolingSink.Host(
+                        lease,
+                        () -> load(name, store, sink.real(), requests),
+                        state -> withRequests(state, requests),
+                        () -> steering.reconnect("The sink has lost tables.")));
+    }
+
+    private static PipelineState withRequests(PipelineState before, List<Request> requests) {
+        PipelineState state = before;
         for (Request request : requests) {
-            if (request.kind() != Request.Kind.RESNAPSHOT) {
-                state = state.withSnapshots(
-                        state.snapshots().withPaused(request.kind() == Request.Kind.PAUSE_SNAPSHOTS));
-            }
+            state = request.kind() == Request.Kind.RESNAPSHOT
+                    ? state.withRequested(request.tables())
+                    : state.withSnapshots(state.snapshots().withPaused(request.kind() == Request.Kind.PAUSE_SNAPSHOTS));
         }
-        return state.withOwner(Math.max(state.fencingToken(), stored.fencingToken()) + 1, bySink);
+        return state;
     }
 
     static void evictEarlierWriter(Sink sink, String name) {

@@ -16,6 +16,7 @@ import dev.tailrace.internal.checkpoint.Request;
 import dev.tailrace.internal.jdbc.Failures;
 import dev.tailrace.internal.source.Inspection;
 import dev.tailrace.internal.source.SourceSession;
+import dev.tailrace.internal.spool.QueueFolder;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -185,6 +186,7 @@ public final class Upkeep implements PipelineAdmin {
                             + "\nFix: check the source's URL. If that source is gone for good, delete the state.");
                 }
                 List<String> removed = new ArrayList<>(session.drop());
+                new QueueFolder(settings.spool(), settings.name()).drop(state).ifPresent(removed::add);
                 if (store.read(settings.name()).isPresent()) {
                     removed.add("the checkpoint in " + store);
                 }

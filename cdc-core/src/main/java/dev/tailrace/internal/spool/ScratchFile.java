@@ -86,9 +86,7 @@ final class ScratchFile implements AutoCloseable {
         int slot = taken.nextClearBit(lowestFree);
         if (slot == slots) {
             if (!space.take(Blocks.SIZE)) {
-                throw new TailraceException("The source's open transactions need more than the spool's limit of "
-                        + space.cap() + " bytes in " + space.folder() + ".\nFix: raise --spool-limit (spoolLimit in the"
-                        + " API), or name a larger disk with --spool-dir (spoolFolder). Nothing is lost.");
+                throw space.tooSmallForScratch();
             }
             slots++;
         }

@@ -1,5 +1,6 @@
 package dev.tailrace.internal.spool;
 
+import dev.tailrace.RetryableException;
 import dev.tailrace.TailraceException;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
@@ -14,6 +15,7 @@ public final class SpoolSpace {
     private final long memoryBudget;
     private long cap;
     private long used;
+    private long queued;
 
     /** @param cap the most bytes on disk, or 0 for a share of what is free when the disk is first needed */
     public SpoolSpace(Path folder, long memoryBudget, long cap) {
@@ -56,6 +58,25 @@ public final class SpoolSpace {
         }
         used += bytes;
         return true;
+    }
+
+    /** The queue leaves a tenth for open transactions, since it can wait and they cannot. */
+    synchronized boolean hasRoomInQueue(long bytes) throws IOException {
+        return bytes <= cap() - used && bytes <= cap() - cap() / 10 - queued;
+    }
+
+    synchronized void queueGrew(long bytes) {
+        queued += bytes;
+        used += bytes;
+    }
+
+    synchronized TailraceException tooSmallForScratch() throws IOException {
+        String message =
+                "The source's open transactions need more than the spool's limit of " + cap() + " bytes in " + folder
+                        + (queued == 0 ? "." : " leaves beside the " + queued + " that wait for the sink.")
+                        + "\nFix: raise --spool-limit (spoolLimit in the API), or name a larger disk with --spool-dir"
+                        + " (spoolFolder). Nothing is lost.";
+        return queued == 0 ? new TailraceException(message) : new RetryableException(message);
     }
 
     synchronized void release(long bytes) {
