@@ -141,16 +141,19 @@ public final class SnapshotPool {
             Connection pooled = borrow();
             Connection own = pooled.unwrap(Connection.class);
             inUse.add(own);
+            boolean done = false;
             try {
                 if (ended) {
                     throw released();
                 }
                 T result = work.with(own);
-                inUse.remove(own);
-                pooled.close();
+                done = true;
                 return result;
             } finally {
-                if (inUse.remove(own)) {
+                inUse.remove(own); // first, since the next borrower adds it again
+                if (done) {
+                    pooled.close();
+                } else {
                     cutter.accept(own);
                     pool.evictConnection(pooled);
                 }

@@ -184,6 +184,9 @@ final class Capture implements Runnable {
         batcher.cutIfAny();
         try (Snapshot view = session.openSnapshot(tables)) {
             followUpTo(view.position());
+            if (tables.stream().map(batcher.scans()::of).anyMatch(scan -> scan != null && scan.isResumable())) {
+                watch.look(false); // or a scan could end before the next look finds its first rows out of date
+            }
             try {
                 snapshots.start(view, tables);
             } catch (RetryableException | SQLException e) {
