@@ -54,9 +54,13 @@ class ChunkReadingTest extends ModelFixture {
 
     @Test
     void aPauseLetsTheLogFlowAndOutlastsARestart() {
-        source.beforeView = onceAt(500, () -> await(() -> Thread.currentThread().isInterrupted()));
+        AtomicBoolean held = new AtomicBoolean();
+        source.beforeView = onceAt(500, () -> {
+            held.set(true);
+            await(Thread.currentThread()::isInterrupted);
+        });
         try (Pipeline pipeline = pipeline().start()) {
-            await(() -> sink.rows().size() == 50);
+            await(() -> held.get() && sink.rows().size() == 50);
             pipeline.pauseSnapshots();
             await(() -> pipeline.snapshotProgress().get(0).isPaused());
             assertTheLogFlows();

@@ -46,8 +46,7 @@ public interface SnapshotScenarios extends Scenarios {
         List<Change> beginnings = follower.changes().stream()
                 .filter(change -> change.operation() == Operation.SNAPSHOT_BEGUN)
                 .toList();
-        assertEquals(2, beginnings.size());
-        Scenarios.assertKeysRise(beginnings);
+        assertEquals(1, beginnings.size(), "the snapshot goes on where it was");
         List<Integer> counts = Follower.rows(follower.changes()).stream()
                 .filter(row -> row.operation() == Operation.UPDATE)
                 .map(row -> requireNonNull(row.after()).getInt("n"))

@@ -5,7 +5,13 @@ import org.junit.jupiter.api.AfterEach;
 
 /** The suite that every source passes. A source's module extends it once for each kind of server. */
 public abstract class SourceConformance
-        implements ChangeScenarios, SnapshotScenarios, ConnectionScenarios, CapabilityScenarios, FilterScenarios {
+        implements ChangeScenarios,
+                SnapshotScenarios,
+                ChunkScenarios,
+                SelectionScenarios,
+                ConnectionScenarios,
+                CapabilityScenarios,
+                FilterScenarios {
     private @Nullable SourceUnderTest db;
 
     /** Called once for each test. */

@@ -1,0 +1,122 @@
+package dev.tailrace.testkit.internal.conformance;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import dev.tailrace.Operation;
+import dev.tailrace.Pipeline;
+import dev.tailrace.Source;
+import dev.tailrace.TailraceException;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.IntFunction;
+import org.junit.jupiter.api.Test;
+
+/** Snapshots in chunks: the races with the log, resuming and pausing. Table t has the ids 1 to 100, ten to a chunk. */
+public interface ChunkScenarios extends Scenarios {
+    private RacingSource hundredRows() {
+        db().execute("CREATE TABLE t (id int PRIMARY KEY, n int); " + Scenarios.insertRange("t", 1, 100, ", 0"));
+        return new RacingSource(db().source("t"));
+    }
+
+    private Follower inChunks(Source source) {
+        return new Follower(db().database(), source)
+                .with(builder ->
+                        builder.snapshotChunkRows(10).snapshotParallelism(1).idleBeat(Duration.ofMillis(50)));
+    }
+
+    private static List<Integer> idsRead(Follower follower) {
+        return Follower.rows(follower.changes()).stream()
+                .filter(row -> row.operation() == Operation.READ)
+                .map(row -> row.key().getInt("id"))
+                .toList();
+    }
+
+    private static long count(Follower follower, Operation operation) {
+        return follower.changes().stream()
+                .filter(change -> change.operation() == operation)
+                .count();
+    }
+
+    @Test
+    default void rowsThatChangeOrMoveAroundTheirChunksReadEndEqual() {
+        // Each time a row is updated, one deleted, and one moved each way between the chunk, the read and the unread.
+        IntFunction<Runnable> around = first -> () -> db().execute(String.join(
+                "; ",
+                "UPDATE t SET n = n + 1 WHERE id = " + first,
+                "DELETE FROM t WHERE id = " + (first + 1),
+                "UPDATE t SET id = -id WHERE id = " + (first + 2),
+                "UPDATE t SET id = id + 1000 WHERE id = " + (first + 3),
+                "UPDATE t SET id = " + (first + 1) + ", n = 7 WHERE id = " + (first + 50),
+                "UPDATE t SET id = -id WHERE id = " + (first + 51),
+                "UPDATE t SET id = id + 1000 WHERE id = " + (first - 5)));
+        Follower follower = inChunks(hundredRows().before(2, around.apply(11)).inside(4, around.apply(31)));
+        follower.sync();
+        follower.assertEqualTo("t");
+        assertEquals(
+                List.of(35, 36),
+                idsRead(follower).stream().filter(id -> id > 30 && id < 37).toList());
+        Scenarios.assertKeysRise(Follower.rows(follower.changes()));
+    }
+
+    @Test
+    default void aTruncateBetweenChunksBringsNoRowBack() {
+        Follower follower = inChunks(
+                hundredRows().before(3, () -> db().execute("TRUNCATE TABLE t; INSERT INTO t VALUES (5, 1), (55, 1)")));
+        follower.sync();
+        follower.assertEqualTo("t");
+        assertEquals(1, count(follower, Operation.TRUNCATE));
+    }
+
+    @Test
+    default void aColumnThatIsAddedBetweenChunksReachesEveryRow() {
+        Follower follower = inChunks(hundredRows().before(3, () -> db().execute("ALTER TABLE t ADD b int DEFAULT 7")));
+        follower.sync();
+        follower.assertEqualTo("t");
+        assertEquals(1, count(follower, Operation.SWEEP));
+    }
+
+    @Test
+    default void aColumnThatIsDroppedBetweenChunksStopsThePipeline() {
+        inChunks(hundredRows().before(3, () -> db().execute("ALTER TABLE t DROP COLUMN n")))
+                .assertStops("column n");
+    }
+
+    @Test
+    default void aSnapshotThatWasStoppedReadsNoFinishedChunkAgain() {
+        Follower follower = inChunks(hundredRows().before(8, () -> {
+            throw new TailraceException("Stopped by the test.");
+        }));
+        assertThrows(TailraceException.class, follower::sync);
+        db().execute("DELETE FROM t WHERE id = 1; UPDATE t SET id = 0 WHERE id = 100");
+
+        RacingSource again = new RacingSource(db().source("t"));
+        follower.from(again).sync();
+        follower.assertEqualTo("t");
+        assertEquals(29, again.rowsRead());
+        assertEquals(1, count(follower, Operation.SNAPSHOT_BEGUN));
+    }
+
+    @Test
+    default void theLogIsDeliveredAndReleasedWhileASnapshotIsPaused() {
+        AtomicBoolean held = new AtomicBoolean();
+        Follower follower = inChunks(hundredRows().before(4, () -> {
+            held.set(true);
+            Follower.await("the pause", Thread.currentThread()::isInterrupted);
+        }));
+        try (Pipeline pipeline = follower.builder().start()) {
+            Follower.await("three chunks", () -> held.get() && idsRead(follower).size() == 30);
+            pipeline.pauseSnapshots();
+            Follower.await("the pause", () -> pipeline.snapshotProgress().get(0).isPaused());
+            db().execute("UPDATE t SET n = 1 WHERE id IN (1, 99)");
+            Follower.await("the log is released", db().releaseOfLogSoFar(follower));
+            assertEquals(2, count(follower, Operation.UPDATE));
+            assertEquals(30, idsRead(follower).size());
+            pipeline.resumeSnapshots();
+            Follower.awaitCaughtUp(pipeline);
+        }
+        follower.assertEqualTo("t");
+        assertEquals(100, idsRead(follower).size());
+    }
+}

@@ -1,0 +1,96 @@
+package dev.tailrace.testkit.internal.conformance;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import dev.tailrace.Pipeline;
+import dev.tailrace.PreflightException;
+import dev.tailrace.SnapshotMode;
+import dev.tailrace.TailraceException;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+
+/** Which tables are read, and when: changes to a running pipeline, the modes, and a lost log. */
+public interface SelectionScenarios extends Scenarios {
+    @Test
+    default void aRunningPipelineGainsLosesAndRereadsTablesWhileAnotherMissesNothing() {
+        db().execute(TABLE + "; CREATE TABLE b (id int PRIMARY KEY); " + Scenarios.insertRange("b", 1, 50, ""));
+        Follower follower = db().following("DELETE FROM t", "t");
+        Writers writers = new Writers(db().database(), 1, new AtomicLong(), "INSERT INTO t VALUES (#)");
+        try (writers;
+                Pipeline pipeline = follower.builder().start()) {
+            assertThrows(PreflightException.class, () -> pipeline.addTables("missing"));
+            pipeline.addTables("b");
+            Follower.awaitCaughtUp(pipeline);
+            follower.assertEqualTo("b");
+
+            assertEquals(1, pipeline.resnapshot("b").size());
+            Follower.awaitCaughtUp(pipeline);
+
+            pipeline.removeTables("b");
+            Follower.awaitCaughtUp(pipeline);
+            db().execute("DELETE FROM b WHERE id < 10");
+            assertThrows(TailraceException.class, () -> pipeline.removeTables("t"));
+
+            pipeline.addTables("b");
+            Follower.awaitCaughtUp(pipeline);
+        }
+        follower.sync();
+        follower.assertEqualTo("b");
+        Map<String, Long> counts = Follower.rows(follower.changes()).stream()
+                .collect(Collectors.groupingBy(
+                        row -> row.operation() + " " + row.table().name(), Collectors.counting()));
+        assertEquals(Map.of("INSERT t", writers.commits(), "READ b", 141L), counts);
+    }
+
+    @Test
+    default void aTableThatIsCreatedLaterUnderAPatternIsPickedUp() {
+        db().execute("CREATE TABLE t1 (id int PRIMARY KEY)");
+        Follower follower = db().follow("t*").with(builder -> builder.snapshot(SnapshotMode.NEVER));
+        try (Pipeline pipeline = follower.builder().start()) {
+            Follower.awaitCaughtUp(pipeline);
+            db().execute("CREATE TABLE t2 (id int PRIMARY KEY); INSERT INTO t2 VALUES (1)");
+            Follower.await(
+                    "its first row", () -> !Follower.rows(follower.changes()).isEmpty());
+            db().execute("INSERT INTO t2 VALUES (2)");
+            Follower.await("its second", () -> Follower.rows(follower.changes()).size() > 1);
+        }
+        follower.assertEqualTo("t2");
+    }
+
+    @Test
+    default void streamOnlyGivesWhatIsCommittedFromNowOn() {
+        db().execute(TABLE + "; INSERT INTO t VALUES (1)");
+        Follower follower = db().follow("t").with(builder -> builder.snapshot(SnapshotMode.NEVER));
+        assertEquals(List.of(), follower.syncRows());
+        db().execute("INSERT INTO t VALUES (2)");
+        assertEquals(List.of("INSERT {id=2}"), follower.syncRows());
+    }
+
+    @Test
+    default void snapshotOnlyLeavesNothingOnTheSourceAndCanBeRunAgain() {
+        db().execute(TABLE + "; INSERT INTO t VALUES (1), (2)");
+        Follower follower = db().follow("t").with(builder -> builder.snapshot(SnapshotMode.ONLY));
+        assertEquals(List.of("READ {id=1}", "READ {id=2}"), follower.syncRows());
+        db().execute("DELETE FROM t WHERE id = 1");
+        assertEquals(List.of("READ {id=2}"), follower.syncRows());
+        follower.assertEqualTo("t");
+        assertEquals(
+                List.of("the checkpoint in " + follower.store()),
+                follower.builder().admin().drop());
+    }
+
+    @Test
+    default void aLostLogIsMendedWithNoStopIfTheUserAsksForThat() {
+        Follower follower = db().following(TABLE + "; INSERT INTO t VALUES (1), (2)", "t");
+        db().execute("DELETE FROM t WHERE id = 1");
+        db().loseLog();
+        assertEquals(
+                List.of("READ {id=2}"),
+                follower.with(builder -> builder.resnapshotOnLostLog(true)).syncRows());
+        follower.assertEqualTo("t");
+    }
+}
