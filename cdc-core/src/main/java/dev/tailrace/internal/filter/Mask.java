@@ -3,12 +3,10 @@ package dev.tailrace.internal.filter;
 import dev.tailrace.Column;
 import dev.tailrace.ColumnType;
 import dev.tailrace.TableSchema;
-import dev.tailrace.internal.change.Values;
 import dev.tailrace.internal.selection.NamePattern;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** What takes the place of a column's values: their hash if there is a secret, else the replacement or a default. */
@@ -36,8 +34,7 @@ public record Mask(
     /** For one thread, and for values that are not null. */
     Function<Object, @Nullable Object> newFunction(Column column) {
         if (secret != null) {
-            UnaryOperator<String> hasher = secret.newHasher();
-            return value -> hasher.apply(Values.text(value));
+            return secret.newHasher();
         }
         String fixed = givesText(column) ? Objects.requireNonNullElse(replacement, STARS) : null;
         return value -> fixed;

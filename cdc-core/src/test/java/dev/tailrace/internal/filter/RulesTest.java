@@ -1,5 +1,6 @@
 package dev.tailrace.internal.filter;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -18,6 +19,7 @@ import dev.tailrace.TableSchema;
 import dev.tailrace.internal.change.ArrayRow;
 import dev.tailrace.internal.change.CapturedRow;
 import dev.tailrace.internal.change.Origin;
+import dev.tailrace.internal.change.Values;
 import dev.tailrace.internal.checkpoint.AppliedRules;
 import dev.tailrace.internal.checkpoint.PipelineState;
 import dev.tailrace.internal.checkpoint.TableState;
@@ -25,9 +27,12 @@ import dev.tailrace.internal.selection.NameRules;
 import dev.tailrace.internal.selection.TableSelection;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import javax.crypto.Mac;
+import javax.crypto.spec.SecretKeySpec;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -102,6 +107,18 @@ class RulesTest {
         assertThat(masked.schema().columns())
                 .map(column -> column.type().name())
                 .containsExactly("integer", "character varying(64)", "timestamptz", "character varying(64)");
+    }
+
+    @Test
+    void aLargeValueHashesAsItsWholeText() throws Exception {
+        Mac mac = Mac.getInstance("HmacSHA256");
+        mac.init(new SecretKeySpec(SECRET.getBytes(UTF_8), "HmacSHA256"));
+        String text = "a" + "🦊".repeat(70_000);
+        for (Object value : List.of(text, text.getBytes(UTF_8))) {
+            assertThat(new HashSecret(SECRET).newHasher().apply(value))
+                    .isEqualTo(HexFormat.of()
+                            .formatHex(mac.doFinal(Values.text(value).getBytes(UTF_8))));
+        }
     }
 
     @ParameterizedTest
