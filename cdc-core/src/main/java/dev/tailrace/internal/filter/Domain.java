@@ -14,6 +14,7 @@ import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.UUID;
@@ -115,16 +116,22 @@ enum Domain {
         };
     }
 
-    /** SQL for the quoted column's side of a comparison. */
-    String operand(String column, ColumnType type, boolean postgres) {
+    /** SQL for the quoted column's side of a comparison with these literals. */
+    String operand(String column, ColumnType type, List<Object> bounds, boolean postgres) {
         if (postgres) {
             return this == TEXT || this == PADDED ? column + "::text COLLATE \"C\"" : column;
         }
         return switch (this) {
             case TEXT, PADDED, UUID -> "CAST(CONVERT(" + column + " USING utf8mb4) AS BINARY)";
             case FLOATING -> column + " * 1e0"; // a FLOAT(m,d) would compare at d decimals
-            // Beside the bare column, the server would bend the literal to its type: 24 would be the year 2024.
-            case EXACT -> type.declaration().startsWith("year") ? column + " + 0" : column;
+            // The server bends a literal to a bare column's type: 24 becomes the year 2024, and -1 the largest
+            // unsigned.
+            case EXACT ->
+                type.declaration().contains("int")
+                                && bounds.stream()
+                                        .allMatch(bound -> Values.text(bound).matches("\\d{1,18}"))
+                        ? column
+                        : column + " + 0.0";
             case DATE, TIMESTAMP, INSTANT -> "CAST(" + column + " AS DATETIME(6))";
             default -> column;
         };

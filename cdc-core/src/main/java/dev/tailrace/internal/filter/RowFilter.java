@@ -159,7 +159,7 @@ public final class RowFilter {
         String values =
                 bounds.stream().map(bound -> domain.sql(bound, postgres)).collect(joining(", "));
         return new Term(
-                domain.operand(quote(column), column.type(), postgres)
+                domain.operand(quote(column), column.type(), bounds, postgres)
                         + (bounds.size() == 1 ? " " + operator.symbol + " " + values : " IN (" + values + ")"),
                 row -> {
                     Object value = row.raw(index);

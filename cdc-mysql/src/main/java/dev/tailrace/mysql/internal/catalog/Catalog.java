@@ -42,6 +42,7 @@ public final class Catalog {
     private final Connection connection;
     private final Server server;
     private final Charsets charsets;
+    private final Set<TableId> partlyVisible;
 
     /** A table that the user can see. Its key is not chosen yet. */
     public record Entry(TableDefinition definition, Layout layout, long estimatedRows) {}
@@ -50,10 +51,16 @@ public final class Catalog {
             TableId table, String type, String storage, String collation, String databaseCollation, long rows) {}
 
     public Catalog(Connections connections, Charsets charsets) {
-        this(connections.control(), connections.server(), charsets);
+        this(connections.control(), connections.server(), charsets, connections.partlyVisible());
     }
 
+    /** For declarations and layouts alone. */
     public Catalog(Connection connection, Server server, Charsets charsets) {
+        this(connection, server, charsets, Set.of());
+    }
+
+    private Catalog(Connection connection, Server server, Charsets charsets, Set<TableId> partlyVisible) {
+        this.partlyVisible = partlyVisible;
         this.connection = connection;
         this.server = server;
         this.charsets = charsets;
@@ -81,7 +88,15 @@ public final class Catalog {
     }
 
     /** The catalog's own list of foreign keys is hidden from a MariaDB user who may only read. */
-    public List<String> cascadingKeys(String declaration) {
+    public List<String> cascadingKeys(TableId table, String declaration) throws SQLException {
+        if (declaration.isEmpty()) {
+            return Sql.list(
+                    connection,
+                    "SELECT constraint_name FROM information_schema.referential_constraints WHERE constraint_schema = "
+                            + name(table.schema()) + " AND table_name = " + name(table.name())
+                            + " AND CONCAT(update_rule, delete_rule) REGEXP 'CASCADE|SET NULL'",
+                    row -> row.getString(1));
+        }
         return declaration.contains("FOREIGN KEY") ? ForeignKeys.cascading(declaration, server.dialect()) : List.of();
     }
 
@@ -174,14 +189,15 @@ public final class Catalog {
 
     private Map<TableId, Layout> layouts(String filter) throws SQLException {
         Map<TableId, List<Layout.Field>> columns = byTable(
-                "column_name, column_type, collation_name, is_nullable, extra FROM information_schema.columns" + filter
-                        + " ORDER BY ordinal_position",
+                "column_name, column_type, collation_name, is_nullable, extra, ordinal_position FROM information_schema.columns"
+                        + filter + " ORDER BY ordinal_position",
                 row -> new Layout.Field(
                         row.getString(3),
                         row.getString(4),
                         row.getString(5),
                         row.getString(6).equals("YES"),
-                        Objects.toString(row.getString(7), "")));
+                        Objects.toString(row.getString(7), ""),
+                        row.getInt(8) - 1));
         String visible = !server.mariaDb() ? "is_visible = 'YES'" : server.version() >= 100600 ? "ignored = 'NO'" : "1";
         Map<TableId, List<Layout.IndexPart>> parts = byTable(
                 "index_name, non_unique, index_type = 'BTREE' AND " + visible
@@ -223,7 +239,11 @@ public final class Catalog {
                     alter + " ENGINE = InnoDB;");
         }
         List<ColumnDefinition> columns = new ArrayList<>();
+        boolean partial = partlyVisible.contains(heading.table());
         for (Layout.Field column : layout.columns()) {
+            while (partial && columns.size() < column.index()) {
+                columns.add(ColumnDefinition.hidden(columns.size()));
+            }
             boolean computed = Stream.of("auto_increment", "VIRTUAL GENERATED", "STORED GENERATED")
                     .anyMatch(column.extra()::contains);
             columns.add(new ColumnDefinition(
@@ -236,13 +256,29 @@ public final class Catalog {
                                 index.get(0).unique(),
                                 index.stream().map(Layout.IndexPart::column).toList()))
                         .toList();
-        return new TableDefinition(
+        TableDefinition definition = new TableDefinition(
                 columns,
                 indexes,
                 List.of(),
                 charsets.named(heading.collation()),
                 charsets.named(heading.databaseCollation()),
                 heading.storage());
+        return partial ? asPartial(heading.table(), definition) : definition;
+    }
+
+    private TableDefinition asPartial(TableId table, TableDefinition definition) throws SQLException {
+        TableDefinition partial = definition.showingOnly(name -> true);
+        for (Index index : definition.indexes()) {
+            if (index.isPrimary() && !partial.indexes().contains(index)) {
+                String account = account(connection);
+                throw new UnfitTableException(
+                        account + " may not read all of the key of " + table + ".",
+                        "GRANT SELECT "
+                                + index.columns().stream().map(Names::quote).collect(joining(", ", "(", ")")) + " ON "
+                                + Names.quote(table) + " TO " + account + "; and do not exclude those columns.");
+            }
+        }
+        return partial;
     }
 
     private SqlType type(TableId table, Layout.Field column, String alter) throws SQLException {

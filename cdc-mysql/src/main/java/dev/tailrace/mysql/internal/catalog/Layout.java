@@ -5,8 +5,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A table's columns and indexes in the catalog's own words, which can be compared with no parsing. */
 public record Layout(List<Field> columns, List<IndexPart> indexParts) {
-    /** A column. */
-    public record Field(String name, String type, @Nullable String collation, boolean nullable, String extra) {}
+    /** A column. Its {@code index} counts those that the catalog hides too. */
+    public record Field(
+            String name, String type, @Nullable String collation, boolean nullable, String extra, int index) {}
 
     /**
      * One column of an index.

@@ -1,6 +1,7 @@
 package dev.tailrace.mysql.internal.connection;
 
 import dev.tailrace.RetryableException;
+import dev.tailrace.TableId;
 import dev.tailrace.TailraceException;
 import dev.tailrace.internal.jdbc.Abort;
 import dev.tailrace.internal.jdbc.Failures;
@@ -22,6 +23,7 @@ public final class Connections implements AutoCloseable {
     static final int PATIENCE_SECONDS = 7 * 24 * 3600;
 
     private final SourceOptions options;
+    private final Set<TableId> partlyVisible = ConcurrentHashMap.newKeySet();
     private final Set<Connection> connections = ConcurrentHashMap.newKeySet();
     private final Set<DumpConnection> dumps = ConcurrentHashMap.newKeySet();
     private final Connection control;
@@ -41,6 +43,11 @@ public final class Connections implements AutoCloseable {
             close();
             throw e;
         }
+    }
+
+    /** The tables of which the catalog may hide columns from this user. The preflight finds them. */
+    public Set<TableId> partlyVisible() {
+        return partlyVisible;
     }
 
     public Server server() {

@@ -47,6 +47,7 @@ final class FollowedTable {
     private void noteExcluded() {
         if (definition != null) {
             excluded = definition.columns().stream()
+                    .filter(column -> !column.isHidden())
                     .map(ColumnDefinition::name)
                     .filter(name -> schema.indexOf(name) < 0)
                     .toList();
@@ -54,9 +55,13 @@ final class FollowedTable {
     }
 
     void define(TableDefinition changed, LogContext context) {
-        definition = changed;
+        // The log can name columns that the user may not read, and that no snapshot would have.
+        definition =
+                !changed.isPartial() && context.connections().partlyVisible().contains(id)
+                        ? changed.showingOnly(name -> schema.indexOf(name) >= 0 || excluded.contains(name))
+                        : changed;
         gone = false;
-        schema = context.schema(id, changed);
+        schema = context.schema(id, definition);
         noteExcluded();
         decoder = null;
     }

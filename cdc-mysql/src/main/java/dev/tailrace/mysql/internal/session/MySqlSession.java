@@ -134,6 +134,10 @@ final class MySqlSession implements SourceSession {
 
     @Override
     public void awaitSoleUse() throws SQLException {
+        if (context.selection().rules().pushDown()) {
+            LOG.warn(
+                    "Row filters and column exclusions are pushed down for snapshots only: the binary log cannot be filtered.");
+        }
         context.connections().mark(state.pipelineId());
     }
 

@@ -8,7 +8,6 @@ import dev.tailrace.internal.jdbc.Sql;
 import dev.tailrace.internal.selection.TableSelection;
 import dev.tailrace.internal.source.SourceTable;
 import dev.tailrace.mysql.internal.catalog.Catalog;
-import dev.tailrace.mysql.internal.catalog.Layout;
 import dev.tailrace.mysql.internal.log.LogContext;
 import dev.tailrace.mysql.internal.log.LogStatus;
 import dev.tailrace.mysql.internal.sql.Names;
@@ -30,7 +29,6 @@ import org.jspecify.annotations.Nullable;
 final class TablePreflight {
 
     private static final Pattern UNION = Pattern.compile("UNION=\\(((?:`[^`]*+`[.,]?)++)\\)");
-    private static final Set<Integer> DENIED = Set.of(1142, 1143);
 
     private final LogContext context;
     private final Connection connection;
@@ -53,13 +51,15 @@ final class TablePreflight {
                 table ->
                         !views.contains(table) && (knownKeys.containsKey(table) || Wildcards.mayMatch(table, existing)),
                 findings);
+        ColumnAccess access = new ColumnAccess(context, findings);
         List<TableId> readable = new ArrayList<>();
         for (TableId id : ids) {
             if (views.contains(id)) {
                 findings.add(Finding.of(
                         id + " is a view, which has no changes in the binary log.",
                         "capture the tables that it reads."));
-            } else if (checkAccess(catalog, id)) {
+            } else {
+                checkCascades(id, access.probe(catalog, id));
                 readable.add(id);
             }
         }
@@ -71,6 +71,7 @@ final class TablePreflight {
             if (entry != null) {
                 TableDefinition definition = entry.definition().withKeyAfter(knownKeys.get(id));
                 selection.checkKey(id, definition.key(), findings);
+                access.check(definition, context.schema(id, definition));
                 columns.put(
                         id,
                         definition.columns().stream()
@@ -84,59 +85,22 @@ final class TablePreflight {
                 .filter(id -> entries.containsKey(id)
                         && entries.get(id).definition().storage().equals("myisam"))
                 .toList();
+        for (TableId id : readable) {
+            if (!entries.containsKey(id)) {
+                access.checkUnlisted(catalog, id);
+            }
+        }
         if (!myIsam.isEmpty()) {
             checkMergeTables(myIsam);
         }
         if (tables.size() == ids.size()) {
-            selection.checkExclusions(columns, findings);
+            selection.checkExclusions(columns, access.partlyHidden(), findings);
             selection.checkRules(tables.stream().map(SourceTable::schema).toList(), findings);
         }
         if (head != null) {
             ids.stream().map(TableId::schema).distinct().forEach(database -> checkFilters(database, head));
         }
         return tables;
-    }
-
-    /** Only the included columns need be readable. But the log holds all, so the catalog must show all. */
-    private boolean checkAccess(Catalog catalog, TableId id) throws SQLException {
-        String declaration = catalog.declaration(id);
-        if (!maySelect("*", id)) {
-            Layout layout = catalog.layout(id);
-            List<String> shown = layout == null
-                    ? List.of()
-                    : layout.columns().stream().map(Layout.Field::name).toList();
-            String included = shown.stream()
-                    .filter(column -> !context.selection().excludes(id, column))
-                    .map(Names::quote)
-                    .collect(joining(", "));
-            long declared =
-                    declaration.lines().filter(line -> line.startsWith("  `")).count();
-            if (included.isEmpty() || shown.size() != declared || !maySelect(included, id)) {
-                String account = Catalog.account(connection);
-                findings.add(
-                        Finding.of(
-                                account + " may not read all of " + id + ".",
-                                "GRANT SELECT ON " + Names.quote(id) + " TO " + account
-                                        + "; or grant SELECT on the included columns and REFERENCES on the table, which shows the others' types."));
-                return false;
-            }
-        }
-        checkCascades(id, catalog.cascadingKeys(declaration));
-        return true;
-    }
-
-    private boolean maySelect(String columns, TableId id) throws SQLException {
-        try {
-            // Nested, since the driver fails on a result with a VECTOR column.
-            Sql.execute(
-                    connection, "SELECT 1 FROM (SELECT " + columns + " FROM " + Names.quote(id) + " LIMIT 0) whole");
-            return true;
-        } catch (SQLException e) {
-            if (!DENIED.contains(e.getErrorCode())) {
-                throw e;
-            }
-            return false;
-        }
     }
 
     private void checkCascades(TableId id, List<String> keys) {

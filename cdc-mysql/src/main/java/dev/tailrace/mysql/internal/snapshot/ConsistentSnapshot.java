@@ -126,7 +126,8 @@ public final class ConsistentSnapshot implements Snapshot {
                     ? Advice.tableGone(id)
                     : Failures.sql("Cannot read " + id, e);
         }
-        if (!context.acceptsCascades() && !catalog.cascadingKeys(declaration).isEmpty()) {
+        if (!context.acceptsCascades()
+                && !catalog.cascadingKeys(id, declaration).isEmpty()) {
             throw new RetryableException(
                     "Table " + id + " has gained a foreign key that cascades."); // the preflight names it
         }
@@ -211,8 +212,10 @@ public final class ConsistentSnapshot implements Snapshot {
                 && !requireNonNull(describe(List.of(id)).get(id)).definition().hasColumnsOf(definition)) {
             throw new RetryableException("Table " + id + " was altered before its snapshot was read.");
         }
+        // No index can serve the IF, so a query that is repeated for a large row has its rows in the same order.
+        Optional<String> filter = context.selection().rules().condition(schema).map(sql -> "IF(" + sql + ", 1, 0)");
         new TableScan(definition, schema, context.charsets(), context.rowLimit())
-                .read(connection, Query.allOf(id), rows);
+                .read(connection, Query.allOf(id).and(filter), rows);
     }
 
     /** A table without transactions is read as it is now, so all that was logged since the view is applied again. */

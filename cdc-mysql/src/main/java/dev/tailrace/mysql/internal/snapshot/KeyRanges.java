@@ -19,6 +19,7 @@ import dev.tailrace.mysql.internal.table.Index;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +35,7 @@ final class KeyRanges implements ChunkedTable {
     private final Catalog.Entry entry;
     private final TableSchema schema;
     private final KeyOrder order;
+    private final Optional<String> filter;
 
     /** The last CREATE statement that was found to mean this shape. */
     private volatile String declaration;
@@ -53,6 +55,7 @@ final class KeyRanges implements ChunkedTable {
         this.declaration = declaration;
         this.schema = schema;
         this.order = order;
+        this.filter = context.selection().rules().condition(schema);
         scan(schema); // has the character sets loaded, which takes the control connection
     }
 
@@ -84,7 +87,7 @@ final class KeyRanges implements ChunkedTable {
 
     private void read(Position shown, Query query, Snapshot.Rows rows) throws SQLException {
         inView(shown.compareTo(position) > 0 ? shown : position, connection -> {
-            scan(schema).read(connection, query, rows);
+            scan(schema).read(connection, query.and(filter), rows);
             return true;
         });
     }

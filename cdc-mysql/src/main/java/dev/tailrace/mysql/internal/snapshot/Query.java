@@ -3,6 +3,8 @@ package dev.tailrace.mysql.internal.snapshot;
 import dev.tailrace.TableId;
 import dev.tailrace.mysql.internal.sql.Names;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Which rows of a table are read, and in what order.
@@ -12,6 +14,11 @@ import java.util.List;
 record Query(String from, List<String> conditions, String orderBy) {
     static Query allOf(TableId table) {
         return new Query(Names.quote(table), List.of(), "");
+    }
+
+    Query and(Optional<String> condition) {
+        return new Query(
+                from, Stream.concat(conditions.stream(), condition.stream()).toList(), orderBy);
     }
 
     String unordered() {

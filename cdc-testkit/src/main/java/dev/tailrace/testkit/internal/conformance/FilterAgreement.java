@@ -93,7 +93,9 @@ public final class FilterAgreement {
                 OPERATORS
                         .subList(0, kind == ColumnType.Kind.TEXT || kind == ColumnType.Kind.UUID ? 2 : 6)
                         .forEach(operator -> conditions.add(column + " " + operator + " " + literal));
-                conditions.add(column + any(List.of(" IN (", " NOT IN (")) + literal + ", " + any(literals) + ")");
+                literals.subList(0, literals.indexOf(literal) + 1)
+                        .forEach(other -> conditions.add(
+                                column + any(List.of(" IN (", " NOT IN (")) + literal + ", " + other + ")"));
             }
         }
         return conditions;
