@@ -6,12 +6,14 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.tailrace.Change;
 import dev.tailrace.ColumnType;
+import dev.tailrace.Operation;
 import dev.tailrace.SchemaPolicy;
 import dev.tailrace.Source;
 import dev.tailrace.SourceBuilder;
 import dev.tailrace.TableEvent;
 import dev.tailrace.TableSchema;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 
@@ -62,6 +64,39 @@ public interface FilterScenarios extends Scenarios {
                 List.of(changes.get(6)),
                 changes.stream().filter(Change::endsTransaction).toList());
         Scenarios.assertKeysRise(changes);
+    }
+
+    @Test
+    default void rowsThatCrossAFilterDuringTheSnapshotEndEqual() {
+        db().execute("CREATE TABLE t (id int PRIMARY KEY, n int, pin int); "
+                + Scenarios.insertRange("t", 0, 199, ", 0, 1"));
+        db().logWholeOldRows("t");
+        Follower follower =
+                new Follower(
+                        db().database(),
+                        source(builder -> builder.where("t", "n <> 1").mask("t.pin", "?"))) {
+                    @Override
+                    protected String selectAll(TableSchema schema) {
+                        return "SELECT id, n, '?' FROM t WHERE n <> 1";
+                    }
+                };
+        try (Writers writers = new Writers(
+                db().database(),
+                1,
+                new AtomicLong(),
+                "UPDATE t SET n = (n + 1) % 3, pin = # WHERE id % 50 = # * 7 % 50")) {
+            follower.with(builder -> builder.snapshotChunkRows(20).sink(batch -> {
+                        follower.write(batch);
+                        if (batch.changes().stream().anyMatch(change -> change.operation() == Operation.READ)) {
+                            writers.awaitMore(10);
+                        }
+                    }))
+                    .sync();
+        }
+        follower.with(builder -> builder).sync();
+
+        follower.assertEqualTo("t");
+        assertFalse(briefs(follower.changes()).toString().contains(" n=1"));
     }
 
     @Test
