@@ -31,6 +31,23 @@ public enum Flavor {
         return server().createDatabase();
     }
 
+    /** The end of the log as FILE:OFFSET. */
+    static String head(TestDatabase db) {
+        String version = db.queryValue("SELECT VERSION()");
+        List<String> status = db.query(
+                        version.contains("MariaDB") || version.startsWith("8.0")
+                                ? "SHOW MASTER STATUS"
+                                : "SHOW BINARY LOG STATUS")
+                .get(0);
+        return status.get(0) + ":" + status.get(1);
+    }
+
+    /** A query of the numbers from 1 on, as n. MySQL allows a thousand. */
+    static String numbers(int count) {
+        return "(WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r WHERE n < " + count
+                + ") SELECT n FROM r)";
+    }
+
     static void purgeLog(TestDatabase db) {
         db.execute("FLUSH BINARY LOGS");
         Follower.await("only the newest file is left", () -> {

@@ -21,6 +21,7 @@ final class Mirror extends Follower {
     String url;
     SchemaPolicy policy = SchemaPolicy.ADDITIVE;
     UnaryOperator<MySqlSource.Builder> options = builder -> builder;
+    UnaryOperator<PipelineBuilder> tuning = builder -> builder;
     Consumer<Batch> onBatch = batch -> {};
     private final String[] tables;
 
@@ -33,7 +34,7 @@ final class Mirror extends Follower {
     @Override
     public PipelineBuilder builder() {
         from(options.apply(MySqlSource.builder(url).tables(tables)).build());
-        return super.builder().schemaChanges(policy).parkAfter(5, Duration.ofMinutes(1));
+        return tuning.apply(super.builder()).schemaChanges(policy).parkAfter(5, Duration.ofMinutes(1));
     }
 
     @Override

@@ -7,8 +7,10 @@ import dev.tailrace.Change;
 import dev.tailrace.Finding;
 import dev.tailrace.Operation;
 import dev.tailrace.PreflightException;
+import dev.tailrace.TableId;
 import dev.tailrace.testkit.MySqlServer;
 import dev.tailrace.testkit.TestDatabase;
+import java.sql.SQLException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -123,6 +125,24 @@ class PreflightTest {
             mirror.sync();
             db.execute("TRUNCATE ORDERS");
             assertThat(mirror.sync()).extracting(Change::operation).containsExactly(Operation.TRUNCATE);
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"MYSQL", "MARIADB"})
+    void aPatternFindsNewTablesButNotTheCopiesOfOnlineSchemaTools(Flavor flavor) throws SQLException {
+        try (TestDatabase db = flavor.database()) {
+            db.execute("CREATE TABLE t (id INT PRIMARY KEY); CREATE TABLE _t_gho LIKE t");
+            try (Chunks chunks =
+                    new Chunks(MySqlSource.builder(db.url()).tables("*").excludeTables("unwanted"))) {
+                assertThat(chunks.session.newTables()).isEmpty();
+                for (String name : List.of(
+                        "_t_ghc", "_t_20260101120000_del", "__t_new", "_t_old", "unwanted", "_what_is_new", "u")) {
+                    db.execute("CREATE TABLE " + name + " LIKE t");
+                }
+                db.execute("CREATE VIEW v AS SELECT * FROM t");
+                assertThat(chunks.session.newTables()).extracting(TableId::name).containsExactly("_what_is_new", "u");
+            }
         }
     }
 }

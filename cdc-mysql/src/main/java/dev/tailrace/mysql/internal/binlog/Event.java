@@ -1,11 +1,20 @@
 package dev.tailrace.mysql.internal.binlog;
 
 import dev.tailrace.mysql.internal.bytes.Cursor;
+import java.io.InputStream;
 import java.util.Arrays;
 import java.util.zip.CRC32;
+import org.jspecify.annotations.Nullable;
 
-/** One event's bytes, without its checksum. Those inside a compressed transaction all have the place of the whole. */
+/** One event's bytes, without its checksum. Those inside a compressed transaction all have the place of the whole. Of
+ * a very large one only the beginning is held, and the {@link #remainder} is still on the connection. */
 public final class Event {
+    /** Larger rows events, and larger events that mean nothing to us, are never held whole. */
+    public static final int MOST_HELD = 8 << 20;
+
+    /** What is held of those: more than all that comes before the rows. */
+    static final int BEGINNING = 128 << 10;
+
     static final int HEADER = 19;
     static final int TYPE_AT = 4;
     static final int SIZE_AT = 9;
@@ -18,7 +27,14 @@ public final class Event {
     private final long start;
     private final long end;
 
+    private final @Nullable Remainder remainder;
+
     Event(byte[] data, int size, String file, long start, long end) {
+        this(data, size, file, start, end, null);
+    }
+
+    Event(byte[] data, int size, String file, long start, long end, @Nullable Remainder remainder) {
+        this.remainder = remainder;
         this.data = data;
         this.size = size;
         this.file = file;
@@ -46,8 +62,21 @@ public final class Event {
         return (int) field(data, FLAGS_AT, 2);
     }
 
-    public int size() {
-        return size;
+    public long size() {
+        return size + (remainder == null ? 0 : remainder.size());
+    }
+
+    /** What follows the {@link #body}, if the event is not held whole. It can be read until its stream's next call. */
+    public @Nullable InputStream remainder() {
+        return remainder;
+    }
+
+    static boolean isHeldWhole(byte[] header) {
+        return field(header, SIZE_AT, 4) <= MOST_HELD
+                || switch (EventType.of(header[TYPE_AT] & 0xFF)) {
+                    case WRITE_ROWS, UPDATE_ROWS, DELETE_ROWS, INERT -> false;
+                    default -> true;
+                };
     }
 
     public Cursor body() {

@@ -12,6 +12,7 @@ import dev.tailrace.mysql.internal.connection.DumpConnection;
 import dev.tailrace.mysql.internal.connection.Messages;
 import java.io.EOFException;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +39,7 @@ public final class EventStream implements AutoCloseable {
     private boolean checksummed;
     private boolean ended;
     private @Nullable Payload payload;
+    private @Nullable Remainder unread;
 
     public EventStream(Connections connections, long serverId, Coordinates from) throws IOException {
         this(
@@ -83,7 +85,7 @@ public final class EventStream implements AutoCloseable {
     /** The next event, or null if none came in the time. */
     public @Nullable Event poll(int waitMillis) throws IOException {
         try {
-            while (payload != null || (!ended && connection.await(waitMillis))) {
+            for (passUnread(); payload != null || (!ended && connection.await(waitMillis)); passUnread()) {
                 Event event = payload != null ? unpack(payload) : receive();
                 if (event != null && (from.offset() < WRAP || !event.start().isBefore(from))) {
                     return event;
@@ -97,9 +99,18 @@ public final class EventStream implements AutoCloseable {
         }
     }
 
+    private void passUnread() throws IOException {
+        if (unread != null) {
+            unread.passOver();
+            unread = null;
+        }
+    }
+
     private Event unpack(Payload open) throws IOException {
         Event event = open.next();
-        if (open.isFinished()) {
+        if (event.remainder() instanceof Remainder remainder) {
+            unread = remainder;
+        } else if (open.isFinished()) {
             open.close();
             payload = null;
         }
@@ -124,6 +135,8 @@ public final class EventStream implements AutoCloseable {
             payload = new Payload(connection, header, checksummed, new Coordinates(file, end - size), end);
             offset = end;
             return null;
+        } else if (!Event.isHeldWhole(header)) {
+            return beginning(size, end);
         } else if (size < Event.HEADER || size > Integer.MAX_VALUE - 8) {
             throw damaged("an event claims a size of " + size + " bytes");
         }
@@ -149,6 +162,20 @@ public final class EventStream implements AutoCloseable {
         }
         offset = end;
         return new Event(data, length, file, end - size, end);
+    }
+
+    private Event beginning(long size, long end) throws IOException {
+        byte[] data = Arrays.copyOf(header, Event.BEGINNING);
+        readFully(data, Event.HEADER);
+        crc.reset();
+        crc.update(data);
+        unread = new Remainder(
+                connection,
+                size - data.length - (checksummed ? CHECKSUM : 0),
+                checksummed ? crc : null,
+                new Coordinates(file, offset));
+        offset = end;
+        return new Event(data, data.length, file, end - size, end, unread);
     }
 
     /** An event states only the low 32 bits of its end, and MariaDB 11.4 leaves even those out inside a transaction. */

@@ -2,11 +2,11 @@ package dev.tailrace.mysql.internal.binlog;
 
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import dev.tailrace.internal.jdbc.Failures;
+import dev.tailrace.internal.source.ClaimedBytes;
 import dev.tailrace.mysql.internal.bytes.Cursor;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.Arrays;
 import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
 
@@ -42,36 +42,41 @@ final class Payload implements AutoCloseable {
         if (compression != ZSTD && compression != NONE) {
             throw new DamagedLogException(start, "a transaction is compressed in the unknown way " + compression);
         }
-        plain = new BufferedInputStream(compression == ZSTD ? new ZstdInputStreamNoFinalizer(body) : body, 1 << 16);
+        plain = new BufferedInputStream(compression == ZSTD ? new Unpacked(body) : body, 1 << 16);
     }
 
+    /** The caller passes over an event's remainder before it asks for the next. */
     Event next() throws IOException {
-        try {
-            byte[] header = plain.readNBytes(Event.HEADER);
-            long size = header.length < Event.HEADER ? 0 : Event.field(header, Event.SIZE_AT, 4);
-            // The checksum comes last, so this size is unproven: memory is taken only as bytes arrive.
-            byte[] body = plain.readNBytes((int) Math.max(0, Math.min(size - Event.HEADER, Integer.MAX_VALUE - 64)));
-            if (size != Event.HEADER + body.length) {
-                throw new IOException("it ends inside an event");
-            }
-            byte[] data = Arrays.copyOf(header, (int) size);
-            System.arraycopy(body, 0, data, Event.HEADER, body.length);
-            return new Event(data, data.length, start.file(), start.offset(), end);
-        } catch (IOException e) {
-            throw sorted(e);
+        byte[] header = new byte[Event.HEADER];
+        readFully(header, 0);
+        long size = Event.field(header, Event.SIZE_AT, 4);
+        boolean whole = Event.isHeldWhole(header);
+        if (size < Event.HEADER || (whole && size > Integer.MAX_VALUE - 8)) {
+            throw damaged("an event claims a size of " + size + " bytes");
+        }
+        // The checksum comes last, so this size is unproven.
+        byte[] data = ClaimedBytes.read(header, whole ? (int) size : Event.BEGINNING, this::readFully);
+        return new Event(
+                data,
+                data.length,
+                start.file(),
+                start.offset(),
+                end,
+                whole ? null : new Remainder(plain, size - data.length, null, start));
+    }
+
+    private void readFully(byte[] into, int from) throws IOException {
+        if (plain.readNBytes(into, from, into.length - from) != into.length - from) {
+            throw damaged("it ends inside an event");
         }
     }
 
     /** Whether all events are out. The checksum is verified before that is said, and so before the commit is seen. */
     boolean isFinished() throws IOException {
-        try {
-            plain.mark(1);
-            if (plain.read() >= 0) {
-                plain.reset();
-                return false;
-            }
-        } catch (IOException e) {
-            throw sorted(e);
+        plain.mark(1);
+        if (plain.read() >= 0) {
+            plain.reset();
+            return false;
         }
         if (left != 0 || (checksummed && new Cursor(connection.readNBytes(4)).unsigned(4) != crc.getValue())) {
             throw new DamagedLogException(start, "a compressed transaction fails its checksum");
@@ -84,10 +89,24 @@ final class Payload implements AutoCloseable {
         Failures.closeQuietly(plain);
     }
 
-    private IOException sorted(IOException failure) {
-        return connectionFailure != null
-                ? connectionFailure
-                : new DamagedLogException(start, "a compressed transaction is damaged (" + failure.getMessage() + ")");
+    private DamagedLogException damaged(@Nullable String clause) {
+        return new DamagedLogException(start, "a compressed transaction is damaged (" + clause + ")");
+    }
+
+    /** Tells damaged data from a failed connection. */
+    private final class Unpacked extends ZstdInputStreamNoFinalizer {
+        Unpacked(InputStream body) throws IOException {
+            super(body);
+        }
+
+        @Override
+        public synchronized int read(byte[] into, int from, int length) throws IOException {
+            try {
+                return super.read(into, from, length);
+            } catch (IOException e) {
+                throw connectionFailure != null ? connectionFailure : damaged(e.getMessage());
+            }
+        }
     }
 
     private final class Body extends InputStream {

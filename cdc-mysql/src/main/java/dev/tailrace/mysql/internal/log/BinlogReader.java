@@ -143,29 +143,38 @@ public final class BinlogReader implements LogReader {
         events.commit(mark.position());
     }
 
-    private void report(Transaction transaction, LogEvents events) throws SQLException, IOException {
+    private void report(Transaction read, LogEvents events) throws SQLException, IOException {
+        Transaction transaction = read.missedSavepoints.isEmpty() ? read : readAgain(read, piece -> {});
         reporter.beginTransaction();
-        if (transaction.pieces != null) {
-            for (Transaction.Piece piece : transaction.pieces) {
-                reporter.report(transaction, piece, events);
-            }
+        if (transaction.pieces == null) {
+            readAgain(read, piece -> reporter.report(transaction, piece, events));
             return;
         }
+        for (Transaction.Piece piece : transaction.pieces) {
+            reporter.report(transaction, piece, events);
+        }
+    }
+
+    @FunctionalInterface
+    private interface Pieces {
+        void take(Transaction.Piece piece) throws SQLException, IOException;
+    }
+
+    private Transaction readAgain(Transaction transaction, Pieces pieces) throws SQLException, IOException {
         try (EventStream again = EventStream.untilEnd(context.connections(), transaction.start)) {
-            Framer reframer = new Framer(this::isFollowed);
-            Transaction ended = null;
-            while (ended == null) {
-                Event event = again.next();
-                if (event == null) {
-                    throw new IOException("the binary log's stream ended inside a transaction");
-                }
-                ended = reframer.accept(event);
+            Framer reframer = new Framer(this::isFollowed, transaction.missedSavepoints);
+            for (Event event = again.next(); event != null; event = again.next()) {
+                Transaction ended = reframer.accept(event);
                 Transaction.Piece piece = reframer.piece();
                 if (piece != null) {
-                    reporter.report(transaction, piece, events);
+                    pieces.take(piece);
+                }
+                if (ended != null) {
+                    return ended;
                 }
             }
         }
+        throw new IOException("the binary log's stream ended inside a transaction");
     }
 
     private void moveBeyond(Transaction transaction) {

@@ -11,6 +11,7 @@ import dev.tailrace.mysql.internal.row.TableMap;
 import dev.tailrace.mysql.internal.sql.Effect;
 import dev.tailrace.mysql.internal.sql.StatementParser;
 import dev.tailrace.mysql.internal.table.TableDefinition;
+import java.io.IOException;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
@@ -37,7 +38,7 @@ final class ChangeReporter {
         mapped.clear();
     }
 
-    void report(Transaction transaction, Transaction.Piece piece, LogEvents events) throws SQLException {
+    void report(Transaction transaction, Transaction.Piece piece, LogEvents events) throws SQLException, IOException {
         Event event = piece.event();
         switch (event.type()) {
             case TABLE_MAP -> {
@@ -63,7 +64,7 @@ final class ChangeReporter {
         definitions.all().forEach(table -> table.unreadable(events, problem + ALL_TABLES));
     }
 
-    private void rows(Transaction.Piece piece, boolean undone, LogEvents events) {
+    private void rows(Transaction.Piece piece, boolean undone, LogEvents events) throws IOException {
         Event event = piece.event();
         FollowedTable table = requireNonNull(mapped.get(event.tableNumber()));
         if (table.detached) {
@@ -97,7 +98,8 @@ final class ChangeReporter {
             }
             definitions.adopt(table, logged, ordinal, events);
         }
-        RowDecoder decoder = new RowDecoder(map, requireNonNull(table.definition), table.schema, context.charsets());
+        RowDecoder decoder = new RowDecoder(
+                map, requireNonNull(table.definition), table.schema, context.charsets(), context.rowLimit());
         table.remember(event, decoder);
         return decoder;
     }

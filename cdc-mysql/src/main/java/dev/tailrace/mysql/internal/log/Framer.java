@@ -10,11 +10,11 @@ import dev.tailrace.mysql.internal.bytes.Cursor;
 import dev.tailrace.mysql.internal.bytes.UndecodableException;
 import dev.tailrace.mysql.internal.row.RowDecoder;
 import dev.tailrace.mysql.internal.row.TableMap;
-import java.text.Normalizer;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -24,20 +24,28 @@ import org.jspecify.annotations.Nullable;
  */
 final class Framer {
     /** A transaction with more than this for followed tables is read twice instead of being held. */
-    static final long KEPT_BYTES = 8 << 20;
+    static final long KEPT_BYTES = Event.MOST_HELD;
 
     private static final int PIECE_OVERHEAD = 96;
 
     private final Predicate<TableId> followed;
     private final Map<Long, Boolean> followedNumbers = new HashMap<>();
-    private final Map<String, Long> savepoints = new HashMap<>();
+    private final Set<String> missedSavepoints;
+    private @Nullable Savepoints savepoints;
     private @Nullable Transaction open;
     private Transaction.@Nullable Piece piece;
     private boolean grouped;
     private long ordinal;
+    private long lastWanted;
 
     Framer(Predicate<TableId> followed) {
+        this(followed, Set.of());
+    }
+
+    /** For a second reading of a transaction, with the {@link Transaction#missedSavepoints} of the first. */
+    Framer(Predicate<TableId> followed, Set<String> missedSavepoints) {
         this.followed = followed;
+        this.missedSavepoints = missedSavepoints;
     }
 
     boolean isInTransaction() {
@@ -98,7 +106,8 @@ final class Framer {
         grouped = header.opensGroup();
         ordinal = 1;
         followedNumbers.clear();
-        savepoints.clear();
+        savepoints = null;
+        lastWanted = 0;
         return transaction;
     }
 
@@ -164,13 +173,13 @@ final class Framer {
                     event,
                     commits ? Transaction.Outcome.XA_COMMITTED : Transaction.Outcome.XA_ROLLED_BACK);
         } else if (query.startsWith("SAVEPOINT ")) {
-            savepoints.put(savepoint(query.after("SAVEPOINT ")), ordinal);
+            savepoints().set(query.after("SAVEPOINT "), ordinal);
         } else if (query.startsWith("ROLLBACK TO ")) {
-            Long first = savepoints.get(savepoint(query.after("ROLLBACK TO ")));
-            if (first == null) {
-                throw new UndecodableException("it rolls back to a savepoint that its transaction does not have");
+            Long first = savepoints().find(query.after("ROLLBACK TO "), transaction.missedSavepoints);
+            if (first != null && first <= lastWanted) {
+                transaction.undo(first, ordinal);
             }
-            transaction.undo(first, ordinal++);
+            ordinal++;
         } else if (!query.startsWith("XA END ")) {
             keep(transaction, event, !transaction.header.tentative(), event.size());
             grouped |= query.startsWith("CREATE TABLE ") && query.endsWith(" START TRANSACTION");
@@ -179,23 +188,18 @@ final class Framer {
         return null;
     }
 
-    /** The server ignores letter case and accents in these names. */
-    private static String savepoint(String quoted) {
-        char quote = quoted.length() < 2 ? ' ' : quoted.charAt(0);
-        String name = quote == '`' || quote == '"'
-                ? quoted.substring(1, quoted.length() - 1).replace("" + quote + quote, "" + quote)
-                : quoted;
-        return name.chars().allMatch(c -> c < 0x80)
-                ? name.toUpperCase(Locale.ROOT)
-                : Normalizer.normalize(name, Normalizer.Form.NFD)
-                        .replaceAll("\\p{M}", "")
-                        .toUpperCase(Locale.ROOT);
+    private Savepoints savepoints() {
+        if (savepoints == null) {
+            savepoints = new Savepoints(missedSavepoints);
+        }
+        return savepoints;
     }
 
     /** Ordinals go by the events' sizes, so they do not depend on which tables are captured. */
     private void keep(Transaction transaction, Event event, boolean wanted, long mostChanges) {
         if (wanted) {
             piece = new Transaction.Piece(ordinal, event);
+            lastWanted = ordinal;
             transaction.keptBytes += event.size() + PIECE_OVERHEAD;
             if (transaction.keptBytes > KEPT_BYTES) {
                 transaction.pieces = null;

@@ -5,10 +5,11 @@ import dev.tailrace.mysql.internal.binlog.Event;
 import dev.tailrace.mysql.internal.binlog.GtidEvent;
 import dev.tailrace.mysql.internal.bytes.Cursor;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One transaction of the log, read to its end. */
@@ -36,8 +37,13 @@ final class Transaction {
     List<Piece> pieces = new ArrayList<>();
 
     long keptBytes;
-    /** The first and last ordinal of each stretch that a ROLLBACK TO undid. They do not overlap. */
-    private final TreeMap<Long, Long> undone = new TreeMap<>();
+    /** It rolled back to these, whose places were forgotten, so what is undone is not known without another reading. */
+    final Set<String> missedSavepoints = new HashSet<>();
+
+    /** In rising order, the first ordinal of each stretch that a ROLLBACK TO undid, and the one after its last. */
+    private long[] undone = {};
+
+    private int bounds;
 
     Transaction(Event first, GtidEvent header) {
         this.start = first.start();
@@ -56,12 +62,20 @@ final class Transaction {
     }
 
     void undo(long first, long last) {
-        undone.tailMap(first, true).clear();
-        undone.put(first, last);
+        while (bounds > 0 && undone[bounds - 2] >= first) {
+            bounds -= 2;
+        }
+        if (bounds == 0 || undone[bounds - 1] < first) {
+            undone = bounds < undone.length ? undone : Arrays.copyOf(undone, 2 * bounds + 2);
+            undone[bounds] = first;
+            bounds += 2;
+        }
+        undone[bounds - 1] = last + 1;
     }
 
     boolean isUndone(long ordinal) {
-        Map.Entry<Long, Long> stretch = undone.floorEntry(ordinal);
-        return outcome == Outcome.ROLLED_BACK || (stretch != null && ordinal <= stretch.getValue());
+        int found = Arrays.binarySearch(undone, 0, bounds, ordinal);
+        int boundsPassed = found >= 0 ? found + 1 : -found - 1;
+        return outcome == Outcome.ROLLED_BACK || boundsPassed % 2 == 1;
     }
 }

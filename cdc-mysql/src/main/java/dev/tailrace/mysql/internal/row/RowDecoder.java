@@ -4,6 +4,7 @@ import dev.tailrace.TableSchema;
 import dev.tailrace.internal.change.Absent;
 import dev.tailrace.internal.change.ArrayRow;
 import dev.tailrace.internal.source.LogEvents;
+import dev.tailrace.internal.source.RowLimit;
 import dev.tailrace.mysql.internal.binlog.Event;
 import dev.tailrace.mysql.internal.binlog.EventType;
 import dev.tailrace.mysql.internal.bytes.Cursor;
@@ -13,9 +14,14 @@ import dev.tailrace.mysql.internal.charset.Charsets;
 import dev.tailrace.mysql.internal.table.TableDefinition;
 import dev.tailrace.mysql.internal.value.BinaryJson;
 import dev.tailrace.mysql.internal.value.JsonPatch;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.SequenceInputStream;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.stream.IntStream;
+import java.util.zip.ZipException;
 import org.jspecify.annotations.Nullable;
 
 /** Decodes the row events of one table, under a table map that agrees with its definition. */
@@ -32,8 +38,23 @@ public final class RowDecoder {
     private final ValueReader[] readers;
     private final int[] jsonNumbers;
     private final int jsonColumns;
+    private final RowLimit limit;
 
-    public RowDecoder(TableMap map, TableDefinition table, TableSchema schema, Charsets charsets) {
+    /** The size of the last image's included values. */
+    private long imageBytes;
+
+    /** What the rows of one event have in common. */
+    @SuppressWarnings("ArrayRecordComponent") // never compared
+    private record Form(
+            EventType type,
+            int[] first,
+            boolean firstIsWhole,
+            int[] second,
+            boolean secondIsWhole,
+            int @Nullable [] oldJson) {}
+
+    public RowDecoder(TableMap map, TableDefinition table, TableSchema schema, Charsets charsets, RowLimit limit) {
+        this.limit = limit;
         this.schema = schema;
         wires = map.wires().toArray(Wire[]::new);
         slots = new int[wires.length];
@@ -53,7 +74,7 @@ public final class RowDecoder {
     }
 
     /** Reports each row, numbered from the ordinal on. */
-    public void decode(Event event, long ordinal, LogEvents events) {
+    public void decode(Event event, long ordinal, LogEvents events) throws IOException {
         Cursor in = event.body();
         in.take(8);
         int code = event.code();
@@ -66,26 +87,81 @@ public final class RowDecoder {
         EventType type = event.type();
         int[] first = present(in);
         int[] second = type == EventType.UPDATE_ROWS ? present(in) : first;
-        boolean firstIsWhole = checkImage(type, first);
-        boolean secondIsWhole = isWhole(second);
-        Cursor rows = code >= FIRST_COMPRESSED ? Zlib.inflate(in) : in;
-        int[] oldJson = code == PARTIAL_UPDATE ? new int[wires.length] : null;
-        for (long next = ordinal; rows.hasMore(); next++) {
-            int start = rows.position();
-            ArrayRow row = image(rows, first, firstIsWhole, oldJson, null);
-            if (rows.position() == start) {
-                throw new UndecodableException("its rows have no columns");
-            } else if (type == EventType.WRITE_ROWS) {
-                events.insert(next, row, rows.position() - start);
-            } else if (type == EventType.DELETE_ROWS) {
-                events.delete(next, row, rows.position() - start);
-            } else {
-                BitSet patched = oldJson != null && (rows.packed() & PARTIAL_JSON) != 0
-                        ? BitSet.valueOf(rows.bytes((jsonColumns + 7) / 8))
-                        : null;
-                ArrayRow after = image(rows, second, secondIsWhole, patched == null ? null : oldJson, patched);
-                events.update(next, row, after, rows.position() - start);
+        Form form = new Form(
+                type,
+                first,
+                checkImage(type, first),
+                second,
+                isWhole(second),
+                code == PARTIAL_UPDATE ? new int[wires.length] : null);
+        boolean compressed = code >= FIRST_COMPRESSED;
+        if (event.remainder() != null || (compressed && Zlib.plainLength(in, event.size()) > Event.MOST_HELD)) {
+            try (InputStream rows = compressed ? Zlib.inflating(in, () -> rest(in, event)) : rest(in, event)) {
+                sift(new RowSieve(rows, wires, slots, schema, limit), form, ordinal, events);
+            } catch (ZipException e) {
+                throw new UndecodableException("its compressed data is damaged");
             }
+            return;
+        }
+        Cursor rows = compressed ? Zlib.inflate(in) : in;
+        for (long next = ordinal; rows.hasMore(); next++) {
+            report(change(rows, form), form, next, events);
+        }
+    }
+
+    private static InputStream rest(Cursor held, Event event) {
+        InputStream first = new ByteArrayInputStream(held.data(), held.position(), held.remaining());
+        return event.remainder() == null ? first : new SequenceInputStream(first, event.remainder());
+    }
+
+    private void sift(RowSieve sieve, Form form, long ordinal, LogEvents events) throws IOException {
+        for (long next = ordinal; sieve.hasMore(); next++) {
+            long size = sieve.image(form.first());
+            if (form.type() == EventType.UPDATE_ROWS && !limit.refuses(size)) {
+                if (form.oldJson() != null) {
+                    sieve.options((jsonColumns + 7) / 8, PARTIAL_JSON);
+                }
+                size = sieve.image(form.second());
+            }
+            if (limit.refuses(size)) {
+                throw Oversize.refusal(limit, image(sieve.take(), form.first(), form.firstIsWhole(), null, null), size);
+            }
+            report(change(sieve.take(), form), form, next, events);
+        }
+    }
+
+    /** {@code after} is that of an update. */
+    private record Change(ArrayRow row, @Nullable ArrayRow after, int bytes) {}
+
+    private Change change(Cursor rows, Form form) {
+        int start = rows.position();
+        int[] oldJson = form.oldJson();
+        ArrayRow row = image(rows, form.first(), form.firstIsWhole(), oldJson, null);
+        if (rows.position() == start) {
+            throw new UndecodableException("its rows have no columns");
+        }
+        long size = imageBytes;
+        ArrayRow after = null;
+        if (form.type() == EventType.UPDATE_ROWS && !limit.refuses(size)) {
+            BitSet patched = oldJson != null && (rows.packed() & PARTIAL_JSON) != 0
+                    ? BitSet.valueOf(rows.bytes((jsonColumns + 7) / 8))
+                    : null;
+            after = image(rows, form.second(), form.secondIsWhole(), patched == null ? null : oldJson, patched);
+            size += imageBytes;
+        }
+        if (limit.refuses(imageBytes)) {
+            throw Oversize.refusal(limit, row, imageBytes);
+        }
+        return new Change(row, after, (int) Math.max(size, rows.position() - start));
+    }
+
+    private static void report(Change change, Form form, long ordinal, LogEvents events) {
+        if (change.after() != null) {
+            events.update(ordinal, change.row(), change.after(), change.bytes());
+        } else if (form.type() == EventType.WRITE_ROWS) {
+            events.insert(ordinal, change.row(), change.bytes());
+        } else {
+            events.delete(ordinal, change.row(), change.bytes());
         }
     }
 
@@ -139,6 +215,7 @@ public final class RowDecoder {
         }
         byte[] data = in.data();
         int nulls = in.take((columns.length + 7) / 8);
+        imageBytes = 0;
         for (int n = 0; n < columns.length; n++) {
             int column = columns[n];
             int slot = slots[column];
@@ -146,11 +223,14 @@ public final class RowDecoder {
             if (oldJson != null && patched == null) {
                 oldJson[column] = isNull ? 0 : in.position();
             }
+            int start = in.position();
             try {
                 if (slot < 0) {
                     in.take(isNull ? 0 : wires[column].length(in));
                 } else if (isNull) {
                     values[slot] = null;
+                } else if (wires[column].isCompressed() && !admitsInflated(in.copy(), wires[column])) {
+                    in.take(wires[column].length(in));
                 } else if (patched != null
                         && oldJson != null
                         && jsonNumbers[column] >= 0
@@ -165,8 +245,16 @@ public final class RowDecoder {
                         : new UndecodableException(
                                 "in column " + schema.columns().get(slot).name() + ", " + e.getMessage());
             }
+            imageBytes += slot < 0 ? 0 : in.position() - start;
         }
         return new ArrayRow(schema, values);
+    }
+
+    /** Counts what a value of one of MariaDB's compressed columns will grow by. */
+    private boolean admitsInflated(Cursor in, Wire wire) {
+        int stored = wire.length(in);
+        imageBytes += Math.max(0, Zlib.plainLength(in.slice(stored), stored) - stored);
+        return !limit.refuses(imageBytes);
     }
 
     private static String patch(Cursor in, Wire wire, int oldAt) {

@@ -123,6 +123,15 @@ record Wire(int type, int size, int scale) {
         return type == COMPRESSED_BLOB || type == COMPRESSED_VARCHAR;
     }
 
+    /** The bytes of the length in front of each value, or 0 if all values are of one size. */
+    int lengthWidth() {
+        return switch (type) {
+            case VARCHAR, COMPRESSED_VARCHAR, STRING -> size > 255 ? 2 : 1;
+            case BLOB, COMPRESSED_BLOB, JSON, GEOMETRY, VECTOR -> size;
+            default -> 0;
+        };
+    }
+
     /** The bytes of the next value, after reading its length if it has one. */
     int length(Cursor in) {
         return switch (type) {
