@@ -1,6 +1,7 @@
 package dev.tailrace.mysql;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tailrace.Change;
@@ -90,6 +91,35 @@ class ChunkRacesTest {
             } finally {
                 db.execute("SET GLOBAL " + semiSync + "_enabled = OFF"
                         + (flavor == Flavor.MARIADB ? "" : "; UNINSTALL PLUGIN " + semiSync));
+            }
+        }
+    }
+
+    /** Nothing can hold MariaDB in that last step of a commit, so an unlogged namesake stands in for the transaction. */
+    @Test
+    void aChunkWaitsUntilMariaDbHasFinishedALoggedXaCommit() throws Exception {
+        try (TestDatabase db = Flavor.MARIADB.database();
+                LoopbackProxy relay = LoopbackProxy.to(Flavor.MARIADB.server().port());
+                Connection writer = db.connect()) {
+            db.execute("CREATE TABLE t (id INT PRIMARY KEY)");
+            String before = Flavor.head(db);
+            String prepare =
+                    "XA START 'a', 'é', 7; INSERT INTO t VALUES (%d); XA END 'a', 'é', 7; XA PREPARE 'a', 'é', 7";
+            String commit = "XA COMMIT 'a', 'é', 7";
+            db.execute(prepare.formatted(1) + "; " + commit);
+            Sql.execute(writer, "SET sql_log_bin = 0; " + prepare.formatted(2));
+            AtomicInteger asks = new AtomicInteger();
+            relay.beforeEach(Trigger.clientSends("XA RECOVER"), () -> {
+                if (asks.incrementAndGet() == 3) {
+                    assertThatCode(() -> Sql.execute(writer, commit)).doesNotThrowAnyException();
+                }
+            });
+            try (Chunks chunks =
+                    new Chunks(MySqlSource.builder(relay.url(db.url())).tables("t"))) {
+                chunks.session.startAt(1, before);
+                assertThat(chunks.read("t", null, null)).hasSize(2);
+            } finally {
+                Sql.execute(writer, asks.get() < 3 ? commit : "DO 0");
             }
         }
     }

@@ -73,7 +73,7 @@ class LargeThingsTest {
                 mirror.sync();
                 whileCompressing(
                         db,
-                        "/*!80000 SET binlog_row_value_options = PARTIAL_JSON */;"
+                        (flavor == Flavor.MYSQL ? "SET binlog_row_value_options = PARTIAL_JSON;" : "")
                                 + " INSERT INTO t VALUES (1, NULL, JSON_OBJECT('n', 1, 'pad', REPEAT('p', 9000000)), 'end'); UPDATE t SET doc = JSON_SET(doc, '$.n', 2)");
                 assertThat(mirror.sync()).hasSize(2);
                 mirror.assertEqualTo(db, "t");

@@ -3,6 +3,7 @@ package dev.tailrace.mysql;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tailrace.Pipeline;
 import dev.tailrace.testkit.MySqlServer;
 import dev.tailrace.testkit.TestDatabase;
 import dev.tailrace.testkit.internal.conformance.Follower;
@@ -70,6 +71,17 @@ class ReplicaTest {
             replica.execute(onReplica + "ALTER TABLE t DROP extra; UPDATE t SET v = 'source' WHERE id = 2");
             mirror.sync();
 
+            try (Pipeline pipeline = mirror.builder().start()) {
+                Follower.awaitCaughtUp(pipeline);
+                replica.execute("STOP REPLICA; " + filter(flavor, "%.%"));
+                pipeline.resnapshot();
+                assertThatThrownBy(pipeline::await).hasMessageContaining("may leave out");
+            }
+            replica.execute(filter(flavor, "other.%") + "; START REPLICA");
+            mirror.sync();
+
+            replica.execute("STOP REPLICA; RESET REPLICA ALL");
+            mirror.sync();
             relay.refuse();
             db.execute("INSERT INTO t VALUES (3, 'needs no replica')");
             mirror.sync();

@@ -5,7 +5,6 @@ import dev.tailrace.Position;
 import dev.tailrace.ResumePoint;
 import dev.tailrace.RetryableException;
 import dev.tailrace.TableId;
-import dev.tailrace.TableSchema;
 import dev.tailrace.TailraceException;
 import dev.tailrace.internal.change.ArrayRow;
 import dev.tailrace.internal.checkpoint.PipelineState;
@@ -79,21 +78,36 @@ final class MySqlSession implements SourceSession {
         List<SourceTable> tables = new TablePreflight(context, findings).run(head, keys);
         inspected = tables;
         if (replica != null && head != null) {
-            checkReplica(replica, tables.stream().map(SourceTable::schema).toList(), findings);
+            checkReplica(
+                    replica,
+                    tables.stream().map(table -> table.schema().table()).toList(),
+                    findings);
         }
         return new Inspection(context.selection(), tables, findings);
     }
 
-    /** A replica that is down must not keep the log from being read. */
-    private void checkReplica(Replica server, List<TableSchema> tables, List<Finding> findings) throws SQLException {
+    /** A replica that is down, or that a failover has promoted, must not keep the log from being read. */
+    private void checkReplica(Replica server, List<TableId> tables, List<Finding> findings) throws SQLException {
         try {
-            findings.addAll(server.check(tables, context.status()));
+            List<Finding> problems = server.check(tables, context.status());
+            if (tables.stream().anyMatch(this::isDue)) {
+                findings.addAll(problems);
+            } else if (!problems.isEmpty()) {
+                LOG.warn("The next snapshot would fail. {}", problems.get(0).problem());
+            }
         } catch (RetryableException e) {
             if (state.tableStates().isEmpty()) {
                 throw e;
             }
             warnOfReplica(e);
         }
+    }
+
+    private boolean isDue(TableId table) {
+        TableState known = state.tableStates().get(table);
+        return known == null
+                || known.snapshot() != TableState.Snapshotted.DONE
+                || state.requested().contains(table);
     }
 
     private static void warnOfReplica(TailraceException failure) {

@@ -2,8 +2,11 @@ package dev.tailrace.mysql.internal.snapshot;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tailrace.Finding;
 import dev.tailrace.Position;
+import dev.tailrace.PreflightException;
 import dev.tailrace.RetryableException;
+import dev.tailrace.TableId;
 import dev.tailrace.internal.jdbc.Abort;
 import dev.tailrace.internal.jdbc.Failures;
 import dev.tailrace.internal.jdbc.SnapshotPool;
@@ -19,6 +22,9 @@ import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BinaryOperator;
@@ -34,6 +40,7 @@ public final class ChunkReaders {
     private final AtomicReference<Position> settled = new AtomicReference<>(Position.of(0, 0, 0));
 
     private final AtomicLong releases = new AtomicLong();
+    private final Set<TableId> replicated = ConcurrentHashMap.newKeySet();
     private int size = 1;
     private @Nullable Pools pools;
 
@@ -46,13 +53,29 @@ public final class ChunkReaders {
         this.replica = replica;
     }
 
-    /** The pools keep the size that they have at their first use. */
+    /** Called as a snapshot opens. The pools keep the size that they have at their first use. */
     synchronized void allow(int connections) {
         size = Math.max(size, connections);
+        replicated.clear();
     }
 
     boolean usesReplica() {
         return replica != null;
+    }
+
+    /** The preflight only warns of an unfit replica while no table is due, and the replica may have changed since. */
+    void requireReplicated(TableId table) throws SQLException {
+        if (replica != null && !replicated.contains(table)) {
+            List<Finding> findings = pools().rows()
+                    .use(connection -> replica.check(
+                            connection,
+                            List.of(table),
+                            () -> onSource(source -> new LogStatus(source, context.server()).head())));
+            if (!findings.isEmpty()) {
+                throw new PreflightException(findings);
+            }
+            replicated.add(table);
+        }
     }
 
     /** Runs the work on a connection whose next view shows every transaction below the position. */

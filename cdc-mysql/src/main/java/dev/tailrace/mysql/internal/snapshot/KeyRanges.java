@@ -99,6 +99,7 @@ final class KeyRanges implements ChunkedTable {
     /** The first statement holds off DDL and reads no row, so the view opens on the shape that is checked. */
     private <T> T inView(Position shown, SnapshotPool.Work<T> work) throws SQLException {
         try {
+            readers.requireReplicated(schema.table());
             return readers.showing(shown, connection -> {
                 Sql.execute(connection, "START TRANSACTION READ ONLY");
                 Sql.execute(connection, "SELECT 1 FROM " + Names.quote(schema.table()) + " LIMIT 0");

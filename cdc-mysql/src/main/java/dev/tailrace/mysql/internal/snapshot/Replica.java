@@ -1,8 +1,8 @@
 package dev.tailrace.mysql.internal.snapshot;
 
 import dev.tailrace.Finding;
-import dev.tailrace.TableSchema;
-import dev.tailrace.TailraceException;
+import dev.tailrace.PreflightException;
+import dev.tailrace.TableId;
 import dev.tailrace.internal.jdbc.Sql;
 import dev.tailrace.internal.source.SourceOptions;
 import dev.tailrace.mysql.internal.binlog.Coordinates;
@@ -14,7 +14,6 @@ import dev.tailrace.mysql.internal.log.LogStatus;
 import dev.tailrace.mysql.internal.log.Patience;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +30,12 @@ public final class Replica {
     private volatile @Nullable Connections connections;
     private volatile boolean closed;
 
+    /** Asks the source where its log ends. */
+    @FunctionalInterface
+    interface Head {
+        Coordinates get() throws SQLException;
+    }
+
     public Replica(SourceOptions options, Server source, String pipelineId) {
         this.options = options;
         this.source = source;
@@ -38,23 +43,23 @@ public final class Replica {
     }
 
     /** What keeps these tables from being read there. {@code status} is the source's. */
-    public List<Finding> check(List<TableSchema> tables, LogStatus status) throws SQLException {
-        Connection connection = connections().control();
+    public List<Finding> check(List<TableId> tables, LogStatus status) throws SQLException {
+        return check(connections().control(), tables, status::head);
+    }
+
+    List<Finding> check(Connection connection, List<TableId> tables, Head sourceHead) throws SQLException {
         try {
             ReplicaChannel channel = channel(connection);
             // MariaDB names its source by a number that strangers may have too.
-            if (channel == null || status.head().isBefore(channel.applied())) {
-                return List.of(Finding.of(stranger(), "name one that is, or " + WITHOUT));
+            if (channel == null || sourceHead.get().isBefore(channel.applied())) {
+                return List.of(stranger());
             }
-            List<Finding> findings = new ArrayList<>();
-            for (TableSchema table : tables) {
-                if (channel.mayLeaveOut(table.table())) {
-                    findings.add(Finding.of(
-                            "A filter of the snapshot's replica may leave out " + table.table() + ".",
-                            "replicate that table, or " + WITHOUT));
-                }
-            }
-            return findings;
+            return tables.stream()
+                    .filter(channel::mayLeaveOut)
+                    .map(table -> Finding.of(
+                            "A filter of the snapshot's replica may leave out " + table + ".",
+                            "replicate that table, or " + WITHOUT))
+                    .toList();
         } catch (SQLException e) {
             if (!DENIED.contains(e.getErrorCode())) {
                 throw e;
@@ -82,7 +87,7 @@ public final class Replica {
         while (true) {
             ReplicaChannel channel = channel(connection);
             if (channel == null) {
-                throw new TailraceException(stranger() + "\nFix: name one that is, or " + WITHOUT);
+                throw new PreflightException(List.of(stranger()));
             } else if (executed.isEmpty() ? !channel.applied().isBefore(head) : hasApplied(connection, executed)) {
                 return true;
             }
@@ -104,8 +109,10 @@ public final class Replica {
         return server.mariaDb() == source.mariaDb() ? ReplicaChannel.from(source, connection, server) : null;
     }
 
-    private String stranger() {
-        return "The server at " + options.url() + " is no direct replica of the source.";
+    private Finding stranger() {
+        return Finding.of(
+                "The server at " + options.url() + " is no direct replica of the source.",
+                "name one that is, or " + WITHOUT);
     }
 
     synchronized Connections connections() throws SQLException {

@@ -56,6 +56,7 @@ final class TableScan {
     private final TableSchema schema;
     private final RowLimit limit;
     private final boolean repeatable;
+    private final int rowsPerFetch;
     private final List<String> expressions = new ArrayList<>();
     private final List<Getter> getters = new ArrayList<>();
 
@@ -74,14 +75,16 @@ final class TableScan {
         for (Column column : schema.columns()) {
             SqlType type = requireNonNull(types.get(column.name()));
             String name = Names.quote(column.name());
-            if (type.family() == Family.LARGE || type.family() == Family.JSON || type.family() == Family.GEOMETRY) {
-                capacity += type.family() == Family.LARGE ? type.capacity() : Integer.MAX_VALUE;
+            boolean unbounded = type.family() == Family.JSON || type.family() == Family.GEOMETRY;
+            capacity += NUMBER_BYTES + (unbounded ? Integer.MAX_VALUE : type.capacity());
+            if (unbounded || type.family() == Family.LARGE) {
                 sizes.put(
                         expressions.size(),
                         "IFNULL(" + (type.family() == Family.JSON ? "JSON_STORAGE_SIZE(" : "LENGTH(") + name + "), 0)");
             }
             plan(name, type, charsets);
         }
+        rowsPerFetch = (int) Math.max(1, Math.min(ROWS_PER_FETCH, LARGE_ROW / capacity));
         if (capacity <= LARGE_ROW) {
             sizes.clear();
         }
@@ -99,7 +102,7 @@ final class TableScan {
         NavigableMap<Long, Long> large = new TreeMap<>();
         Statement statement = connection.createStatement();
         statement.setEscapeProcessing(false);
-        statement.setFetchSize(sizes.isEmpty() ? ROWS_PER_FETCH : 1);
+        statement.setFetchSize(rowsPerFetch);
         ResultSet result = statement.executeQuery(select(most) + rest);
         for (long n = 0; result.next(); n++) {
             long size = checkedSize(result);
