@@ -26,7 +26,7 @@ public interface Batch extends Iterable<Change> {
     /** Whether this batch completes the snapshots and all that was committed before the stream was opened. */
     boolean catchesUp();
 
-    /** Whether an ephemeral source may have missed changes just before this batch. */
+    /** Whether changes just before this batch may have been missed, by an ephemeral source or with a lost log. */
     boolean followsGap();
 
     /**

@@ -6,7 +6,8 @@ import java.util.Set;
 
 /**
  * All that a pipeline needs to go on: its id, the source's identity and resume point, and each table's shape and
- * snapshot state. It holds no row values or passwords. Tailrace implements this; users do not.
+ * snapshot state. It holds no passwords, and no row values but the keys at which snapshots stand.
+ * Tailrace implements this; users do not.
  */
 public interface Checkpoint {
     /**

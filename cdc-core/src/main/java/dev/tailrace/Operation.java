@@ -9,7 +9,7 @@ public enum Operation {
     DELETE,
     /** The table's rows with a lower order key are gone. */
     TRUNCATE,
-    /** The table's reads follow. If no sweep ends them, a later snapshot starts over. */
+    /** The table's reads follow, among other changes, until a sweep ends them or the snapshot begins anew. */
     SNAPSHOT_BEGUN,
     /** The snapshot is complete: the table's rows with a lower order key are gone. */
     SWEEP,

@@ -42,7 +42,8 @@ public interface Pipeline extends AutoCloseable {
     void await() throws InterruptedException;
 
     /**
-     * Waits until all that was committed before the latest connect is delivered and checkpointed.
+     * Waits until all that was committed before the latest connect or {@link #resnapshot} is delivered and
+     * checkpointed, with all snapshots.
      *
      * @return false if the time ran out or the pipeline was closed first
      * @throws TailraceException if it failed or is parked

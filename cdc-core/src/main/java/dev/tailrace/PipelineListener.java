@@ -26,7 +26,7 @@ public interface PipelineListener {
     /** All that was committed before this connect is delivered and checkpointed. */
     default void onCaughtUp() {}
 
-    /** An ephemeral source may have missed changes. All later ones will arrive, so a cache can be emptied now. */
+    /** An ephemeral source, or a log that was lost, may have missed changes. All later ones will arrive, so a cache can be emptied now. */
     default void onGap() {}
 
     default void onRetrying(TailraceException cause, Duration delay) {}
