@@ -15,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -23,12 +24,23 @@ import org.jspecify.annotations.Nullable;
 
 /** A checkpoint as two lines: {@code tailrace-checkpoint VERSION CRC32C}, then the JSON that the checksum covers. */
 public final class CheckpointFormat {
-    private static final int VERSION = 1;
+    private static final int WHOLE = 1;
+
+    /** See {@link PieceFormat}. */
+    static final int IN_PIECES = 2;
+
     private static final Pattern HEADER = Pattern.compile("\\uFEFF?tailrace-checkpoint (\\d{1,9}) (\\w{8})\\r?\\n");
 
     private CheckpointFormat() {}
 
+    /** A text whose checksum holds. */
+    record Framed(int version, JsonObject json) {}
+
     static String format(PipelineState state) {
+        return frame(WHOLE, toJson(state));
+    }
+
+    static Map<String, @Nullable Object> toJson(PipelineState state) {
         Map<String, @Nullable Object> json = new LinkedHashMap<>();
         json.put("pipeline", state.pipelineName());
         json.put("id", state.pipelineId());
@@ -54,40 +66,49 @@ public final class CheckpointFormat {
         if (!state.snapshots().equals(SnapshotState.NONE)) {
             json.put("snapshots", SnapshotFormat.toJson(state.snapshots()));
         }
-        String body = JsonText.of(json);
-        return "tailrace-checkpoint " + VERSION + " " + checksum(body) + "\n" + body + "\n";
+        return json;
     }
 
-    /** As {@link #parse}, for a checkpoint that was stored under a pipeline's name. */
-    static PipelineState parseFor(String pipeline, String text) {
-        PipelineState state = parse(text);
-        if (!state.pipelineName().equals(pipeline)) {
-            throw new TailraceException("The checkpoint belongs to pipeline " + state.pipelineName() + ".");
-        }
-        return state;
+    static String frame(int version, Map<String, @Nullable Object> json) {
+        String body = JsonText.of(json);
+        return "tailrace-checkpoint " + version + " " + checksum(body) + "\n" + body + "\n";
     }
 
     public static PipelineState parse(String text) {
+        Framed framed = unframe(text);
+        if (framed.version() != WHOLE) {
+            throw new TailraceException("The text is only a part of a stored checkpoint."
+                    + "\nFix: get the whole from CheckpointStore.read or the sink's loadCheckpoint.");
+        }
+        return unlessDamaged(() -> state(framed.json()));
+    }
+
+    static Framed unframe(String text) {
         Matcher header = HEADER.matcher(text);
         if (!header.lookingAt()) {
             throw new TailraceException("The checkpoint is damaged: it does not begin with a Tailrace header.");
         }
-        if (Integer.parseInt(header.group(1)) != VERSION) {
+        int version = Integer.parseInt(header.group(1));
+        if (version != WHOLE && version != IN_PIECES) {
             throw new TailraceException("The checkpoint has format version " + header.group(1)
-                    + ", and this release reads version " + VERSION + ". Upgrade Tailrace.");
+                    + ", and this release reads versions up to " + IN_PIECES + ". Upgrade Tailrace.");
         }
         String body = text.substring(header.end()).strip();
         if (!checksum(body).equals(header.group(2))) {
             throw new TailraceException("The checkpoint is damaged: its checksum does not match.");
         }
+        return new Framed(version, unlessDamaged(() -> JsonObject.parse(body)));
+    }
+
+    static <T> T unlessDamaged(Supplier<T> reading) {
         try {
-            return state(JsonObject.parse(body));
+            return reading.get();
         } catch (IllegalArgumentException e) {
             throw new TailraceException("The checkpoint is damaged: " + e.getMessage() + ".", e);
         }
     }
 
-    private static PipelineState state(JsonObject json) {
+    static PipelineState state(JsonObject json) {
         Map<TableId, TableState> tables = new HashMap<>();
         for (JsonObject table : json.list("tables", JsonObject.class)) {
             TableState state = new TableState(

@@ -7,15 +7,19 @@ import dev.tailrace.internal.jdbc.Failures;
 import dev.tailrace.internal.jdbc.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * A table with one row for each pipeline. Every write is one statement that names the owner it expects and raises the
+ * A table with one row for each pipeline. Every write to it is one statement that names the owner it expects and raises the
  * row's beat, so a writer that was replaced changes nothing, and one that is paused between statements holds no lock.
  */
 public final class CheckpointTable {
     private static final int FORMAT = 1;
+    private static final Map<String, String> PIECE_COLUMNS = Map.of(
+            "format_version", "" + FORMAT, "owner_id", "''", "lease_millis", "0", "beat", "0", "fencing_token", "0");
 
     /** A row without its checkpoint. The owner is empty if nobody has the row. */
     public record Entry(String owner, long leaseMillis, long beat, long token) {}
@@ -47,10 +51,16 @@ public final class CheckpointTable {
 
     /** Outside a transaction only. */
     public Optional<Checkpoint> checkpoint() throws SQLException {
-        Optional<String> text =
-                select("checkpoint_text", row -> row.getString(2)).filter(found -> !found.isEmpty());
+        if (entry().isEmpty()) { // or throws for a later format
+            return Optional.empty();
+        }
         try {
-            return text.map(found -> CheckpointFormat.parseFor(pipeline, found));
+            return Journal.read(
+                            pipeline,
+                            pieces(),
+                            () -> select("checkpoint_text", row -> row.getString(2))
+                                    .filter(found -> !found.isEmpty()))
+                    .map(Checkpoint.class::cast);
         } catch (TailraceException e) {
             throw new TailraceException(
                     "Cannot use the row of pipeline " + pipeline + " in " + table + ". " + e.getMessage()
@@ -139,8 +149,8 @@ public final class CheckpointTable {
         return update("fencing_token = ?, ", "owner_id = ?", token, owner);
     }
 
-    public boolean save(String owner, Checkpoint checkpoint) throws SQLException {
-        return update("checkpoint_text = ?, ", "owner_id = ?", checkpoint.format(), owner);
+    public boolean save(String owner, Checkpoint checkpoint, Journal journal) throws SQLException {
+        return journal.save(checkpoint, pieces(), head -> update("checkpoint_text = ?, ", "owner_id = ?", head, owner));
     }
 
     /** Locks the row for the writer of this checkpoint, unless anyone has written since that beat. */
@@ -154,13 +164,20 @@ public final class CheckpointTable {
                 writer.fencingToken());
     }
 
-    public boolean saveAt(long beat, Checkpoint checkpoint) throws SQLException {
-        return update(
-                "checkpoint_text = ?, ",
-                "beat = ? AND fencing_token = ?",
-                checkpoint.format(),
-                beat,
-                checkpoint.fencingToken());
+    public boolean saveAt(long beat, Checkpoint checkpoint, Journal journal) throws SQLException {
+        return journal.save(
+                checkpoint,
+                pieces(),
+                head -> update(
+                        "checkpoint_text = ?, ",
+                        "beat = ? AND fencing_token = ?",
+                        head,
+                        beat,
+                        checkpoint.fencingToken()));
+    }
+
+    private PieceRows pieces() {
+        return new PieceRows(connection, table, pipeline, PIECE_COLUMNS);
     }
 
     public boolean release(String owner) throws SQLException {
@@ -178,12 +195,14 @@ public final class CheckpointTable {
     }
 
     public boolean delete(String owner) throws SQLException {
-        return 1
-                == Sql.update(
-                        connection,
-                        "DELETE FROM " + table + " WHERE owner_id = ? AND pipeline_name = ?",
-                        owner,
-                        pipeline);
+        List<String> names = pieces().names();
+        String head = "DELETE FROM " + table + " WHERE owner_id = ? AND pipeline_name = ?";
+        // Run again after a lost answer, the delete finds no row.
+        boolean gone = Sql.update(connection, head, owner, pipeline) == 1 || entry().isEmpty();
+        if (gone) {
+            pieces().deleteAll(names);
+        }
+        return gone;
     }
 
     public void dropIfUnused() throws SQLException {

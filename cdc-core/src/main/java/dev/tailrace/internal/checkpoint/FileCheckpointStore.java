@@ -1,7 +1,5 @@
 package dev.tailrace.internal.checkpoint;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.tailrace.Checkpoint;
 import dev.tailrace.RetryableException;
 import dev.tailrace.TailraceException;
@@ -12,7 +10,6 @@ import java.nio.channels.FileLock;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayDeque;
@@ -24,7 +21,6 @@ import java.util.concurrent.locks.LockSupport;
 
 /** Keeps {@code NAME.checkpoint} in a folder, replaced by an atomic rename and guarded by a file lock. */
 public final class FileCheckpointStore implements ReachableStore {
-    private static final long MAX_BYTES = 256L << 20;
 
     private static final int SIGN_TRIES = 200;
     private static final long SIGN_PAUSE_NANOS = 5_000_000;
@@ -45,12 +41,8 @@ public final class FileCheckpointStore implements ReachableStore {
     public Optional<Checkpoint> read(String pipeline) {
         Path file = file(pipeline, "checkpoint");
         try {
-            if (Files.size(file) > MAX_BYTES) {
-                throw new TailraceException("The checkpoint is damaged: it is larger than 256 MiB.");
-            }
-            return Optional.of(CheckpointFormat.parseFor(pipeline, new String(Files.readAllBytes(file), UTF_8)));
-        } catch (NoSuchFileException e) {
-            return Optional.empty();
+            return Journal.read(pipeline, new PieceFiles(folder, pipeline), () -> PieceFiles.read(file))
+                    .map(Checkpoint.class::cast);
         } catch (IOException e) {
             throw unusable(e);
         } catch (TailraceException e) {
@@ -148,6 +140,7 @@ public final class FileCheckpointStore implements ReachableStore {
 
     private final class FileLease implements Lease {
         private final String pipeline;
+        private final Journal journal = new Journal();
         private final Deque<FileChannel> channels = new ArrayDeque<>();
         private final List<FileLock> locks = new ArrayList<>(); // the JVM's lock table holds them only weakly
 
@@ -199,7 +192,10 @@ public final class FileCheckpointStore implements ReachableStore {
         @Override
         public void save(Checkpoint checkpoint) {
             try {
-                DurableFiles.replace(file(pipeline, "checkpoint"), file(pipeline, "draft"), checkpoint.format());
+                journal.save(checkpoint, new PieceFiles(folder, pipeline), head -> {
+                    DurableFiles.replace(file(pipeline, "checkpoint"), file(pipeline, "draft"), head);
+                    return true;
+                });
             } catch (IOException e) {
                 throw new RetryableException("Cannot write the checkpoint in " + folder + ": " + e.getMessage(), e);
             }
@@ -209,7 +205,11 @@ public final class FileCheckpointStore implements ReachableStore {
         public void delete() {
             try {
                 requests.clear(pipeline);
-                for (String extension : List.of("checkpoint", "draft", "sign", "sign-guard", "guard", "lock")) {
+                DurableFiles.delete(file(pipeline, "checkpoint"));
+                journal.forget();
+                PieceFiles pieces = new PieceFiles(folder, pipeline);
+                pieces.deleteAll(pieces.names());
+                for (String extension : List.of("draft", "sign", "sign-guard", "guard", "lock")) {
                     Files.deleteIfExists(file(pipeline, extension));
                 }
             } catch (IOException e) {

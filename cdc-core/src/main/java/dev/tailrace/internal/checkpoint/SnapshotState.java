@@ -26,4 +26,8 @@ public record SnapshotState(Map<TableId, ScanState> scans, boolean paused, boole
     public SnapshotState withPaused(boolean pause) {
         return new SnapshotState(scans, pause, only);
     }
+
+    public SnapshotState withScans(Map<TableId, ScanState> all) {
+        return new SnapshotState(all, paused, only);
+    }
 }

@@ -4,6 +4,7 @@ import dev.tailrace.Checkpoint;
 import dev.tailrace.CheckpointStore;
 import dev.tailrace.RetryableException;
 import dev.tailrace.TailraceException;
+import dev.tailrace.internal.checkpoint.Journal;
 import dev.tailrace.internal.jdbc.Failures;
 import dev.tailrace.internal.pipeline.Threads;
 import java.time.Duration;
@@ -23,6 +24,7 @@ public final class SharedLease implements CheckpointStore.Lease {
     private final String owner;
     private final long leaseNanos;
     private final Thread renewer;
+    private final Journal journal = new Journal();
     private final CountDownLatch ended = new CountDownLatch(1);
     private volatile long renewedNanos;
     private volatile boolean lost;
@@ -90,7 +92,7 @@ public final class SharedLease implements CheckpointStore.Lease {
 
     @Override
     public void save(Checkpoint checkpoint) {
-        write(table -> table.save(owner, checkpoint));
+        write(table -> table.save(owner, checkpoint, journal));
     }
 
     @Override
@@ -101,8 +103,7 @@ public final class SharedLease implements CheckpointStore.Lease {
             table.requests().clear();
             return true;
         });
-        // Run again after a lost answer, the delete finds no row.
-        write(table -> table.delete(owner) || table.entry().isEmpty());
+        write(table -> table.delete(owner));
         try {
             link.run(table -> {
                 table.dropIfUnused();

@@ -7,6 +7,7 @@ import dev.tailrace.TailraceException;
 import dev.tailrace.TransactionalSink;
 import dev.tailrace.internal.checkpoint.CheckpointTable;
 import dev.tailrace.internal.checkpoint.Fencing;
+import dev.tailrace.internal.checkpoint.Journal;
 import dev.tailrace.internal.jdbc.Abort;
 import dev.tailrace.internal.jdbc.Borrowed;
 import dev.tailrace.internal.jdbc.Engine;
@@ -35,6 +36,7 @@ public final class TransactionalSession implements AutoCloseable {
     private final String pipeline;
     private final CheckpointTable table;
     private final String lockSubject;
+    private final Journal journal = new Journal();
     /** The row's beat as this session last knew it. Any other means that someone else has written. */
     private long beat = NOT_LOADED;
 
@@ -63,6 +65,7 @@ public final class TransactionalSession implements AutoCloseable {
 
     public Optional<Checkpoint> load() {
         try {
+            journal.forget();
             // In this order, a write in between leaves the beat stale, which the first claim notices.
             beat = table.entry().map(CheckpointTable.Entry::beat).orElse(0L);
             return table.checkpoint();
@@ -175,7 +178,7 @@ public final class TransactionalSession implements AutoCloseable {
     private void commit(Checkpoint checkpoint) throws SQLException {
         boolean saved;
         try {
-            saved = table.saveAt(beat + 1, checkpoint);
+            saved = table.saveAt(beat + 1, checkpoint, journal);
         } catch (SQLException e) {
             if (!"25P02".equals(e.getSQLState())) {
                 throw e;
@@ -194,6 +197,7 @@ public final class TransactionalSession implements AutoCloseable {
     private void end(boolean committed) {
         Failures.closeQuietly(() -> {
             if (!committed) {
+                journal.forget();
                 connection.rollback();
             }
             connection.setAutoCommit(true);

@@ -99,9 +99,9 @@ class CheckpointStoreTest {
     void namesALaterFormatAForeignFileAndAFolderThatIsAFile(@TempDir Path folder) throws IOException {
         CheckpointStore store = CheckpointStore.file(folder);
         Path file = Files.writeString(
-                folder.resolve("p.checkpoint"), STATE.format().replace("checkpoint 1", "checkpoint 2"));
+                folder.resolve("p.checkpoint"), STATE.format().replace("checkpoint 1", "checkpoint 3"));
         assertThatThrownBy(() -> store.read("p"))
-                .hasMessageContainingAll(file.toString(), "format version 2", "Upgrade");
+                .hasMessageContainingAll(file.toString(), "format version 3", "Upgrade");
         Files.writeString(folder.resolve("q.checkpoint"), STATE.format());
         assertThatThrownBy(() -> store.read("q")).hasMessageContaining("belongs to pipeline p");
         assertThatThrownBy(() -> CheckpointStore.file(file).acquire("p"))

@@ -4,6 +4,8 @@ import dev.tailrace.Checkpoint;
 import dev.tailrace.OrderKey;
 import dev.tailrace.TableId;
 import dev.tailrace.TailraceException;
+import dev.tailrace.internal.checkpoint.Journal;
+import dev.tailrace.internal.checkpoint.PieceRows;
 import dev.tailrace.internal.checkpoint.PipelineState;
 import dev.tailrace.internal.jdbc.Sql;
 import dev.tailrace.merge.internal.sql.SqlDialect;
@@ -21,6 +23,8 @@ public final class Bookkeeping {
     public static final String SCHEMA = "_cdc_tailrace";
 
     private static final int FORMAT = 2;
+    private static final Map<String, String> PIECE_COLUMNS =
+            Map.of("pipeline_id", "''", "fencing_token", "0", "resume_position", "''", "delivered_key", "''");
     private static final String BY_TABLE = " WHERE table_schema = ? AND table_name = ?";
 
     private final Connection connection;
@@ -29,6 +33,7 @@ public final class Bookkeeping {
     private final TableId formatTable;
     private final String pipelines;
     private final String tables;
+    private final Journal journal = new Journal();
 
     /** Each parsed {@code shape} column, kept so that a batch need not parse it again. */
     private final Map<TableId, Map.Entry<String, RecordFormat.Shape>> shapes = new HashMap<>();
@@ -130,25 +135,30 @@ public final class Bookkeeping {
 
     /** The stored checkpoint, with the highest fencing token seen. */
     public Optional<Checkpoint> checkpoint(String pipeline) throws SQLException {
-        String query = "SELECT checkpoint_text, fencing_token FROM " + pipelines + " WHERE pipeline_name = ?";
-        return Sql.first(
-                connection,
-                query,
-                row -> {
-                    PipelineState state = PipelineState.from(Checkpoint.parse(row.getString(1)));
-                    return state.withOwner(row.getLong(2), state.keptBySink());
-                },
-                pipeline);
+        String row = " FROM " + pipelines + " WHERE pipeline_name = ?";
+        Optional<PipelineState> stored = Journal.read(
+                pipeline,
+                pieces(pipeline),
+                () -> Sql.first(connection, "SELECT checkpoint_text" + row, found -> found.getString(1), pipeline));
+        if (stored.isEmpty()) {
+            return Optional.empty();
+        }
+        long token = Sql.one(connection, "SELECT fencing_token" + row, found -> found.getLong(1), pipeline);
+        return Optional.of(stored.get().withOwner(token, stored.get().keptBySink()));
     }
 
     /** Locks the pipeline's row, and throws unless the holder of this checkpoint may write. */
     public Optional<Standing> claim(Checkpoint writer) throws SQLException {
-        String query = "SELECT pipeline_id, fencing_token, resume_position, delivered_key FROM " + pipelines
-                + " WHERE pipeline_name = ?" + dialect.dml().forUpdate();
+        String query = "SELECT pipeline_id, fencing_token, resume_position, delivered_key, substr(checkpoint_text, 1, "
+                + Journal.HEADER_CHARS + ") FROM " + pipelines + " WHERE pipeline_name = ?"
+                + dialect.dml().forUpdate();
         Optional<Standing> stored = Sql.first(
                 connection,
                 query,
-                row -> new Standing(row.getString(1), row.getLong(2), row.getString(3), orderKey(row.getString(4))),
+                row -> {
+                    journal.compareWith(row.getString(5)); // a rollback or another writer may have changed it
+                    return new Standing(row.getString(1), row.getLong(2), row.getString(3), orderKey(row.getString(4)));
+                },
                 writer.pipelineName());
         stored.ifPresent(standing -> standing.admit(writer));
         return stored;
@@ -156,27 +166,30 @@ public final class Bookkeeping {
 
     public void insertCheckpoint(Checkpoint checkpoint) throws SQLException {
         Standing now = Standing.of(checkpoint);
-        update(
-                "INSERT INTO " + pipelines + " VALUES (?, ?, ?, ?, ?, ?)",
-                checkpoint.pipelineName(),
-                now.pipelineId(),
-                now.token(),
-                now.resume(),
-                text(now.delivered()),
-                checkpoint.format());
+        String name = checkpoint.pipelineName();
+        String insert = "INSERT INTO " + pipelines + " VALUES (?, ?, ?, ?, ?, ?)";
+        journal.forget();
+        journal.save(checkpoint, pieces(name), head -> {
+            update(insert, name, now.pipelineId(), now.token(), now.resume(), text(now.delivered()), head);
+            return true;
+        });
     }
 
+    /** Must follow {@link #claim} in one transaction. */
     public void updateCheckpoint(Checkpoint checkpoint) throws SQLException {
         Standing now = Standing.of(checkpoint);
-        update(
-                "UPDATE " + pipelines
-                        + " SET fencing_token = ?, resume_position = ?, delivered_key = ?, checkpoint_text = ?"
-                        + " WHERE pipeline_name = ?",
-                now.token(),
-                now.resume(),
-                text(now.delivered()),
-                checkpoint.format(),
-                checkpoint.pipelineName());
+        String name = checkpoint.pipelineName();
+        String update = "UPDATE " + pipelines
+                + " SET fencing_token = ?, resume_position = ?, delivered_key = ?, checkpoint_text = ?"
+                + " WHERE pipeline_name = ?";
+        journal.save(checkpoint, pieces(name), head -> {
+            update(update, now.token(), now.resume(), text(now.delivered()), head, name);
+            return true;
+        });
+    }
+
+    private PieceRows pieces(String pipeline) {
+        return new PieceRows(connection, pipelines, pipeline, PIECE_COLUMNS);
     }
 
     public void updateToken(Checkpoint checkpoint) throws SQLException {
