@@ -14,6 +14,14 @@ public interface CheckpointingSink extends Sink {
     Optional<Checkpoint> loadCheckpoint(String pipeline) throws Exception;
 
     /**
+     * As {@link #loadCheckpoint}, when the pipeline asks again only to see whether another writer has moved it. A sink
+     * that examines its tables while loading can leave that out here.
+     */
+    default Optional<Checkpoint> peekCheckpoint(String pipeline) throws Exception {
+        return loadCheckpoint(pipeline);
+    }
+
+    /**
      * Ends whatever an earlier instance of the pipeline still holds on the target, such as an open transaction and its
      * locks. Called before {@link #loadCheckpoint} under a lease from {@link CheckpointStore#jdbc}, when such an
      * instance is paused or dead, and on reconnecting, when it may be this one's own lost connection.

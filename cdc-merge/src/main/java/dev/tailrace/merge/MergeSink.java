@@ -61,8 +61,17 @@ public final class MergeSink implements CheckpointingSink {
     /** Leaves out each table that the target has lost, so that the pipeline reads it again. */
     @Override
     public Optional<Checkpoint> loadCheckpoint(String pipeline) {
+        return load(pipeline, true);
+    }
+
+    @Override
+    public Optional<Checkpoint> peekCheckpoint(String pipeline) {
+        return load(pipeline, false);
+    }
+
+    private Optional<Checkpoint> load(String pipeline, boolean checked) {
         try (MergeSession reader = connect()) {
-            return reader.loadCheckpoint(pipeline);
+            return reader.loadCheckpoint(pipeline, checked);
         } finally {
             starting = null;
         }

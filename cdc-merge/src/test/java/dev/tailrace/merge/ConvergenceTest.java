@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tailrace.Change;
 import dev.tailrace.Column;
+import dev.tailrace.Operation;
+import dev.tailrace.OrderKey;
 import dev.tailrace.Row;
 import dev.tailrace.RowChange;
 import dev.tailrace.SinkContext;
@@ -112,12 +114,18 @@ class ConvergenceTest {
 
     private static void checkChanges(Warehouse warehouse, History history, TableSchema table) {
         List<String> expected = new ArrayList<>();
+        OrderKey truncated = null;
         for (Change change : history.feed.slice(0, history.feed.size())) {
             String operation = change.operation().name().toLowerCase(Locale.ROOT);
             if (!change.table().equals(table.table())
                     || operation.equals("schema")
                     || operation.equals("snapshot_begun")) {
                 continue;
+            }
+            if (change.operation() == Operation.TRUNCATE) {
+                truncated = change.order();
+            } else if (truncated != null && change.order().compareTo(truncated) < 0) {
+                continue; // the sweep of a snapshot that the truncate overtook
             }
             RowChange row = change instanceof RowChange about ? about : null;
             if (row != null

@@ -19,13 +19,14 @@ import dev.tailrace.internal.change.CapturedEvent;
 import dev.tailrace.internal.change.CapturedRow;
 import dev.tailrace.internal.change.Origin;
 import dev.tailrace.internal.checkpoint.PipelineState;
+import dev.tailrace.internal.checkpoint.ScanState;
+import dev.tailrace.internal.checkpoint.TableMap;
 import dev.tailrace.internal.checkpoint.TableState;
 import dev.tailrace.internal.checkpoint.TableState.Snapshotted;
 import dev.tailrace.internal.pipeline.CutBatch;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -140,11 +141,45 @@ final class Feed {
         return sweep(table);
     }
 
-    Feed begin(TableSchema table) {
+    /** Leaves the log, for reads and table events. */
+    Feed betweenTransactions() {
         if (origin.transactionId() != null) {
             origin = Origin.snapshot(transaction().origin.position());
         }
-        reshape(table);
+        return this;
+    }
+
+    /** Begins a snapshot in chunks, beside which the log flows. */
+    Feed beginScan(TableSchema table) {
+        betweenTransactions().reshape(table);
+        ScanState scan = new ScanState(new OrderKey(origin.position(), txSeq), "key", null, false, Set.of(), 0, 0);
+        state = state.withSnapshots(state.snapshots().withScan(table.table(), scan));
+        return add(CapturedEvent.of(Operation.SNAPSHOT_BEGUN, origin, txSeq++, table, 0));
+    }
+
+    Feed endScan(TableSchema table) {
+        OrderKey key = state.snapshots().scans().get(table.table()).begun();
+        put(table, Snapshotted.DONE);
+        return betweenTransactions()
+                .add(CapturedEvent.of(Operation.SWEEP, Origin.snapshot(key.position()), key.txSeq(), table, 0));
+    }
+
+    /** A new shape that needs no snapshot, and lets one that is under way go on. */
+    Feed relabel(TableSchema table) {
+        TableState known = state.tableStates().get(table.table());
+        state = state.withTables(
+                TableMap.copyOf(state.tableStates()).with(table.table(), known.withSchema(table)), Set.of());
+        return add(CapturedEvent.schema(origin, ++txSeq, table, known.schema()));
+    }
+
+    /** Announces a table that is followed with no snapshot. */
+    Feed follow(TableSchema table) {
+        put(table, Snapshotted.DONE);
+        return betweenTransactions().add(CapturedEvent.schema(origin, txSeq++, table, null));
+    }
+
+    Feed begin(TableSchema table) {
+        betweenTransactions().reshape(table);
         begun = txSeq;
         return add(CapturedEvent.of(Operation.SNAPSHOT_BEGUN, origin, begun, table, 0));
     }
@@ -211,9 +246,9 @@ final class Feed {
     }
 
     private void put(TableSchema table, Snapshotted snapshot) {
-        Map<TableId, TableState> tables = new HashMap<>(state.tableStates());
-        tables.put(table.table(), new TableState(table, snapshot, Map.of()));
-        state = state.withTables(tables, Set.of());
+        TableState now = new TableState(table, snapshot, Map.of());
+        state = state.withTables(TableMap.copyOf(state.tableStates()).with(table.table(), now), Set.of())
+                .withSnapshots(state.snapshots().withoutScan(table.table()));
     }
 
     private Feed add(Change change) {

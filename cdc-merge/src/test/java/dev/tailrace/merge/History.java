@@ -13,13 +13,16 @@ import dev.tailrace.Row;
 import dev.tailrace.TableSchema;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -40,6 +43,9 @@ final class History {
     private final boolean namedKey;
     private final boolean mayInterrupt;
     private int values;
+
+    /** While the keyed table is read in chunks: the rows that have been neither read nor logged whole. Else null. */
+    private Set<Integer> unread;
 
     /** Every version that the source had, which the target knows in full unless a snapshot was interrupted. */
     final Past past = new Past();
@@ -70,6 +76,9 @@ final class History {
         snapshot(keyless, false);
         for (int steps = 30 + random.nextInt(50); steps > 0; steps--) {
             step();
+        }
+        while (unread != null) {
+            readChunk();
         }
         for (TableSchema table : tables()) {
             if (feed.state().isSnapshotPending(table.table())) {
@@ -133,6 +142,13 @@ final class History {
         if (choice < 5) {
             snapshot(either, false);
             return;
+        } else if (!namedKey && random.nextInt(unread == null ? 10 : 4) == 0) {
+            if (unread == null) {
+                beginScan();
+            } else {
+                readChunk();
+            }
+            return;
         } else if (random.nextInt(3) == 0) {
             feed.transaction();
         }
@@ -140,6 +156,7 @@ final class History {
             feed.truncate(either);
             past.truncate(either, feed.time());
             (either.equals(keyed) ? rows.values() : bag).clear();
+            forgetUnread(slot -> !rows.containsKey(slot));
         } else if (choice < 70) {
             changeKeyed();
         } else {
@@ -159,6 +176,7 @@ final class History {
         } else if (random.nextInt(7) == 0) {
             feed.delete(keyed, namedKey ? old : row(old[0]));
             past.end(keyed, old, feed.time(), "delete");
+            forgetUnread(gone -> gone == slot);
         } else if (namedKey && rows.containsKey(other) && random.nextBoolean()) {
             move(rows.get(other), slot);
             move(old, other);
@@ -176,7 +194,52 @@ final class History {
             feed.update(keyed, namedKey ? old : old[0].equals(now[0]) ? null : row(old[0]), namedKey ? now : logged);
             past.end(keyed, old, feed.time(), old[0].equals(now[0]) ? "update" : "delete");
             past.begin(keyed, now, feed.time());
+            boolean whole = !Arrays.asList(logged).contains(Row.ABSENT);
+            forgetUnread(done -> done == slot && (whole || to != slot));
+            if (unread != null && !whole && !old[0].equals(now[0])) {
+                unread.add(to); // it is fetched by its new key
+            }
         }
+    }
+
+    private void forgetUnread(Predicate<Integer> slots) {
+        if (unread != null) {
+            unread.removeIf(slots);
+        }
+    }
+
+    /** Where the past is to stay known, the rows are as the target has them, and no read may add a version. */
+    private void beginScan() {
+        if (mayInterrupt) {
+            changeKeyedUnseen();
+            interrupted = true;
+        }
+        unread = new TreeSet<>(rows.keySet());
+        feed.beginScan(keyed);
+        remember();
+        feed.transaction();
+    }
+
+    /** Each read is the row as of its place in the stream. One that the log has delivered whole may be read too. */
+    private void readChunk() {
+        feed.betweenTransactions();
+        rows.forEach((slot, row) -> {
+            if (random.nextInt(unread.contains(slot) ? 3 : 8) == 0) {
+                unread.remove(slot);
+                feed.read(keyed, row);
+            }
+        });
+        if (unread.isEmpty()) {
+            unread = null;
+            feed.endScan(keyed);
+        }
+        remember();
+        feed.transaction();
+    }
+
+    private void changeKeyedUnseen() {
+        rows.remove(random.nextInt(KEYS));
+        random.ints(3, 0, KEYS).forEach(slot -> rows.put(slot, fresh(slot)));
     }
 
     private void move(Object[] old, int slot) {
@@ -212,8 +275,8 @@ final class History {
     private void snapshot(TableSchema table, boolean mustFinish) {
         boolean isKeyed = table.equals(keyed);
         if (isKeyed) {
-            rows.remove(random.nextInt(KEYS));
-            random.ints(3, 0, KEYS).forEach(slot -> rows.put(slot, fresh(slot)));
+            changeKeyedUnseen();
+            unread = null;
         } else {
             bag.removeIf(row -> random.nextInt(4) == 0);
             random.ints(3).forEach(ignored -> bag.add(common()));

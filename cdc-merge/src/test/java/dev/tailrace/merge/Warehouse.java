@@ -60,6 +60,7 @@ final class Warehouse implements AutoCloseable {
     private final Callable<Connection> connector;
     private final Connection own;
     private Path folder;
+    private String url = "jdbc:duckdb:";
 
     private Warehouse(Engine engine, Connection own, Callable<Connection> connector) {
         this.engine = engine;
@@ -87,11 +88,22 @@ final class Warehouse implements AutoCloseable {
         }
         TestDatabase database = Shared.SERVER.createDatabase();
         return new Warehouse(
-                engine,
-                database.connect(),
-                () -> engine == Engine.POSTGRESQL
-                        ? database.connect()
-                        : reporting(database.connect(), "getDatabaseMajorVersion", 14));
+                        engine,
+                        database.connect(),
+                        () -> engine == Engine.POSTGRESQL
+                                ? database.connect()
+                                : reporting(database.connect(), "getDatabaseMajorVersion", 14))
+                .at(database.url());
+    }
+
+    private Warehouse at(String address) {
+        url = address;
+        return this;
+    }
+
+    /** For another process, where an in-memory DuckDB is a new one. */
+    String url() {
+        return url;
     }
 
     /** The database is named like the tests' schema, on a server whose defaults would bend values. */
@@ -108,7 +120,8 @@ final class Warehouse implements AutoCloseable {
         Callable<Connection> connector =
                 () -> DriverManager.getConnection(server.url("shop").replace("allowMultiQueries=true&", ""));
         return new Warehouse(
-                engine, DriverManager.getConnection(server.url("shop") + "&tinyInt1isBit=false"), connector);
+                        engine, DriverManager.getConnection(server.url("shop") + "&tinyInt1isBit=false"), connector)
+                .at(server.url("shop"));
     }
 
     /** An SQLite or H2 database in a folder that goes with it. The options end its URL. */
@@ -118,7 +131,7 @@ final class Warehouse implements AutoCloseable {
         Warehouse warehouse =
                 new Warehouse(engine, DriverManager.getConnection(url), () -> DriverManager.getConnection(url));
         warehouse.folder = folder;
-        return warehouse;
+        return warehouse.at(url);
     }
 
     static String fileUrl(Engine engine, Path folder) {

@@ -143,6 +143,13 @@ public record PipelineState(
         return state == null || state.snapshot() != TableState.Snapshotted.DONE;
     }
 
+    /** Whether all of the table's rows are to be read after this key, and not just those that a scan has left. */
+    public boolean isReadWholeAfter(TableId table, OrderKey key) {
+        ScanState scan = snapshots.scans().getOrDefault(table, ScanState.NOT_BEGUN);
+        OrderKey begun = scan.begun();
+        return isSnapshotPending(table) && (begun == null || scan.order() == null || begun.compareTo(key) >= 0);
+    }
+
     @Override
     public PipelineState withoutTable(TableId table) {
         return withTables(TableMap.copyOf(tableStates).without(table), requested)

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.sql.SQLRecoverableException;
 import java.sql.SQLTransientException;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +27,8 @@ public final class Failures {
     private static final Set<Integer> PASSING_MYSQL_CODES = Set.of(1021, 1205, 1290, 1836, 3169, 4031);
     // MySQL gives these no SQLSTATE of their own: truncated data, no default, a wrong value, a failed check.
     private static final Set<Integer> MYSQL_ROW_ERRORS = Set.of(1265, 1364, 1366, 3819);
+    private static final String H2_FILE_IN_USE = "90020";
+
     private static final Pattern PASSWORD =
             Pattern.compile("(?i)((?:password|pwd|token)=)[^&;\\s]*|(://[^/:@\\s]*:)[^@\\s]*(?=@)");
 
@@ -34,16 +37,31 @@ public final class Failures {
     /** Wraps a failure to connect, whose message may quote the URL. {@code what} reads like "the target". */
     public static TailraceException connecting(String what, SQLException cause) {
         String said = PASSWORD.matcher(String.valueOf(cause.getMessage())).replaceAll("$1$2***");
-        // Another process has the DuckDB file, perhaps only for a query.
-        boolean locked = said.contains("Could not set lock on file");
+        Optional<String> unlock = fixForLock(cause);
         String message = "Cannot connect to " + what + ": " + said + "\nFix: "
-                + (locked
-                        ? "close the other program, since DuckDB lets one process at a time open a file to write."
-                        : "check " + what + "'s URL and credentials, and that it is up.");
+                + unlock.orElse("check " + what + "'s URL and credentials, and that it is up.");
         Throwable shown = said.equals(cause.getMessage()) ? cause : null;
-        return locked || isPassing(cause)
+        return unlock.isPresent() || isPassing(cause)
                 ? new RetryableException(message, shown)
                 : new TailraceException(message, shown);
+    }
+
+    /** What to do if connecting failed because another process has the file, perhaps only for a query. */
+    private static Optional<String> fixForLock(SQLException failure) {
+        if (String.valueOf(failure.getMessage()).contains("Could not set lock on file")) {
+            return Optional.of(
+                    "close the other program, since DuckDB lets one process at a time open a file to write.");
+        } else if (H2_FILE_IN_USE.equals(failure.getSQLState())) {
+            return Optional.of("close the other program, or let both open the H2 file with ;AUTO_SERVER=TRUE.");
+        }
+        return isSqliteBusy(failure)
+                ? Optional.of("end the other program's transaction on the SQLite file.")
+                : Optional.empty();
+    }
+
+    private static boolean isSqliteBusy(SQLException failure) {
+        return failure.getSQLState() == null
+                && String.valueOf(failure.getMessage()).startsWith("[SQLITE_BUSY");
     }
 
     public static boolean isMySqlRowError(SQLException failure) {
@@ -61,7 +79,7 @@ public final class Failures {
         return failure instanceof SQLTransientException
                 || failure instanceof SQLRecoverableException
                 || ("HY000".equals(state) && PASSING_MYSQL_CODES.contains(failure.getErrorCode()))
-                || (state == null && String.valueOf(failure.getMessage()).startsWith("[SQLITE_BUSY"))
+                || isSqliteBusy(failure)
                 || (state != null
                         && state.length() == 5
                         && (PASSING_STATES.contains(state) || PASSING_CLASSES.contains(state.substring(0, 2))));

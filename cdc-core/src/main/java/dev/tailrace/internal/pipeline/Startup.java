@@ -116,7 +116,16 @@ final class Startup {
 
     /** Another instance may have written on while this one waited for the source. */
     static void requireUnmoved(@Nullable Sink sink, PipelineState loaded) {
-        PipelineState held = heldBy(sink, loaded.pipelineName()).orElse(loaded);
+        PipelineState held;
+        try {
+            held = sink instanceof CheckpointingSink keeper
+                    ? keeper.peekCheckpoint(loaded.pipelineName())
+                            .map(PipelineState::from)
+                            .orElse(loaded)
+                    : loaded;
+        } catch (Exception e) {
+            throw Failures.ofSink(e);
+        }
         if (!Objects.equals(held.resume(), loaded.resume()) || !Objects.equals(held.delivered(), loaded.delivered())) {
             throw new RetryableException("Another instance of pipeline " + loaded.pipelineName()
                     + " moved the target's checkpoint while this one was connecting."

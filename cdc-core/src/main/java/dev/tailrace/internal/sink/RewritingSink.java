@@ -114,6 +114,11 @@ public class RewritingSink implements Sink {
         }
 
         @Override
+        public Optional<Checkpoint> peekCheckpoint(String pipeline) throws Exception {
+            return keeper.peekCheckpoint(pipeline);
+        }
+
+        @Override
         public void evictEarlierWriter(String pipeline) throws Exception {
             keeper.evictEarlierWriter(pipeline);
         }

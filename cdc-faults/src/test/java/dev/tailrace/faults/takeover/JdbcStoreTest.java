@@ -5,11 +5,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tailrace.Checkpoint;
 import dev.tailrace.CheckpointStore;
+import dev.tailrace.Column;
+import dev.tailrace.ColumnType;
 import dev.tailrace.RetryableException;
 import dev.tailrace.TableId;
+import dev.tailrace.TableSchema;
 import dev.tailrace.faults.takeover.Keeper.Database;
 import dev.tailrace.internal.checkpoint.PipelineState;
 import dev.tailrace.internal.checkpoint.Request;
+import dev.tailrace.internal.checkpoint.TableState;
 import dev.tailrace.internal.jdbc.Sql;
 import dev.tailrace.internal.lease.JdbcCheckpointStore;
 import dev.tailrace.testkit.internal.jdbc.UrlDataSource;
@@ -20,7 +24,9 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
@@ -60,6 +66,42 @@ class JdbcStoreTest {
         }
         assertThat(store.read("p")).isEmpty();
         assertThat(store.read("P")).contains(upper);
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aLargeCheckpointIsKeptInPiecesThatLaterSavesLeaveAlone(Keeper kind) {
+        Database database = kind.create(folder);
+        CheckpointStore store = CheckpointStore.jdbc(database.dataSource(), Instances.LEASE);
+        Map<TableId, TableState> tables = new HashMap<>();
+        for (int number = 0; number < 100; number++) {
+            TableId id = new TableId("s", "t" + number);
+            List<Column> columns = List.of(Column.of("id", ColumnType.of(ColumnType.Kind.BIGINT, "bigint")));
+            tables.put(
+                    id,
+                    new TableState(
+                            TableSchema.of("postgresql", id, columns, List.of("id")),
+                            TableState.Snapshotted.DONE,
+                            Map.of()));
+        }
+        PipelineState first = PipelineState.unborn("p").withTables(tables, Set.of());
+        PipelineState second = first.withoutTable(new TableId("s", "t7"));
+        String pieces = "SELECT pipeline_name FROM _cdc_checkpoints WHERE length(checkpoint_text) > 1000";
+        try (CheckpointStore.Lease lease = store.acquire("p")) {
+            lease.save(first);
+            List<String> written = database.column(pieces);
+            lease.save(second);
+            assertThat(database.column(pieces)).singleElement().isIn(written).isNotEqualTo("p");
+        }
+        assertThat(store.read("p")).contains(second);
+        try (CheckpointStore.Lease lease = store.acquire("p");
+                CheckpointStore.Lease keepsTheTable = store.acquire("q")) {
+            lease.save(first);
+            assertThat(database.column(pieces)).hasSize(1);
+            lease.delete();
+            assertThat(database.column("SELECT pipeline_name FROM _cdc_checkpoints"))
+                    .containsExactly("q");
+        }
     }
 
     @Test

@@ -1,12 +1,14 @@
 package dev.tailrace.merge.internal.bookkeeping;
 
 import dev.tailrace.Batch;
+import dev.tailrace.Change;
 import dev.tailrace.Checkpoint;
 import dev.tailrace.Operation;
 import dev.tailrace.OrderKey;
 import dev.tailrace.internal.checkpoint.Fencing;
 import dev.tailrace.internal.checkpoint.PipelineState;
 import java.util.Comparator;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,7 +47,7 @@ public record Standing(
             return comparison > 0;
         }
         // A table's state can change with no new order key: between batches, and at a sweep.
-        return batch.changes().isEmpty()
-                || batch.changes().stream().anyMatch(change -> change.operation() == Operation.SWEEP);
+        List<Change> changes = batch.changes();
+        return changes.isEmpty() || changes.get(changes.size() - 1).operation() == Operation.SWEEP;
     }
 }

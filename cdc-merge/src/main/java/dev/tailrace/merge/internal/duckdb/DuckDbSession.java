@@ -12,7 +12,11 @@ import dev.tailrace.merge.internal.sql.TargetTable;
 import dev.tailrace.merge.internal.stage.Stage;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
@@ -25,6 +29,14 @@ final class DuckDbSession extends Session {
             FROM (SELECT database_name, schema_name, table_name FROM duckdb_tables()
                   UNION ALL SELECT database_name, schema_name, view_name FROM duckdb_views())
             WHERE database_name = current_database() AND lower(schema_name) = lower(?) AND lower(table_name) = lower(?)""";
+    private static final String ALL_COLUMNS = """
+            SELECT c.schema_name, c.table_name, c.column_name, c.data_type,
+                   coalesce(list_contains(k.constraint_column_names, c.column_name), false)
+            FROM duckdb_columns() AS c
+            LEFT JOIN (SELECT * FROM duckdb_constraints() WHERE constraint_type = 'PRIMARY KEY') AS k USING (table_oid)
+            WHERE c.database_name = current_database() AND lower(c.table_name) IN (SELECT lower(unnest(CAST(? AS VARCHAR[]))))
+            ORDER BY c.column_index""";
+
     private final Naming names;
 
     DuckDbSession(Naming names) {
@@ -64,19 +76,46 @@ final class DuckDbSession extends Session {
         List<String> alike = Sql.list(
                 connection,
                 RELATIONS,
-                row -> names.foldName(names.qualify(new TableId(row.getString(1), row.getString(2)))),
+                row -> folded(new TableId(row.getString(1), row.getString(2))),
                 table.schema(),
                 table.name());
-        if (!alike.contains(names.foldName(names.qualify(table)))) {
-            return Optional.empty();
-        }
-        return ExistingTable.of(Sql.list(
+        return alike.contains(folded(table)) ? Optional.of(describeExisting(connection, table)) : Optional.empty();
+    }
+
+    /** Each search of DuckDB's catalog reads all of it. */
+    @Override
+    public Map<TableId, ExistingTable> describeAll(Connection connection, List<TableId> tables) throws SQLException {
+        Map<String, List<ExistingTable.Entry>> columns = new HashMap<>();
+        Sql.list(
                 connection,
-                "DESCRIBE " + names.qualify(table),
-                row -> new ExistingTable.Entry(
-                        row.getString("column_name"),
-                        row.getString("column_type"),
-                        "PRI".equals(row.getString("key")))));
+                ALL_COLUMNS,
+                row -> columns.computeIfAbsent(
+                                folded(new TableId(row.getString(1), row.getString(2))), unused -> new ArrayList<>())
+                        .add(new ExistingTable.Entry(row.getString(3), row.getString(4), row.getBoolean(5))),
+                connection.createArrayOf(
+                        "VARCHAR", tables.stream().map(TableId::name).toArray()));
+        Map<TableId, ExistingTable> found = new HashMap<>();
+        for (TableId table : tables) {
+            ExistingTable.of(columns.getOrDefault(folded(table), List.of()))
+                    .ifPresent(existing -> found.put(table, existing));
+        }
+        return found;
+    }
+
+    private String folded(TableId table) {
+        return names.foldName(names.qualify(table));
+    }
+
+    @Override
+    public ExistingTable describeExisting(Connection connection, TableId table) throws SQLException {
+        return ExistingTable.of(Sql.list(
+                        connection,
+                        "DESCRIBE " + names.qualify(table),
+                        row -> new ExistingTable.Entry(
+                                row.getString("column_name"),
+                                row.getString("column_type"),
+                                "PRI".equals(row.getString("key")))))
+                .orElseThrow();
     }
 
     @Override
@@ -87,6 +126,11 @@ final class DuckDbSession extends Session {
     @Override
     public Stage stage(Connection connection, String name, TargetTable table) {
         return DuckDbStage.create(connection, name, table);
+    }
+
+    @Override
+    public void dropStages(Connection connection, Collection<String> stages) {
+        // Each went with its load or with the rollback.
     }
 
     @Override

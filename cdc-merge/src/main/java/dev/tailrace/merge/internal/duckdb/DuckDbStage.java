@@ -11,6 +11,7 @@ import dev.tailrace.merge.internal.sql.TargetTable;
 import dev.tailrace.merge.internal.stage.DecimalSize;
 import dev.tailrace.merge.internal.stage.Stage;
 import dev.tailrace.merge.internal.stage.UnfitValueException;
+import dev.tailrace.merge.internal.stage.Utf8;
 import dev.tailrace.merge.internal.stage.ValueText;
 import java.math.BigDecimal;
 import java.sql.Connection;
@@ -44,8 +45,6 @@ final class DuckDbStage implements Stage {
     private final TargetTable table;
     private final List<TargetColumn> columns;
     private final List<Optional<DecimalSize>> sizes;
-    private final String create;
-    private final String relation;
 
     private DuckDbStage(Connection connection, String name, TargetTable table) {
         this.connection = connection;
@@ -55,20 +54,6 @@ final class DuckDbStage implements Stage {
         this.sizes = columns.stream()
                 .map(column -> DecimalSize.of(column.source().type(), DuckDbTypes.MAX_DECIMAL_PRECISION))
                 .toList();
-        // The appender has no intervals, so they go in as text.
-        List<TargetColumn> staged = new ArrayList<>();
-        StringJoiner casts = new StringJoiner(", ");
-        for (TargetColumn column : columns) {
-            if (column.kind() == Kind.INTERVAL && column.storage() == Storage.TYPED) {
-                staged.add(new TargetColumn(column.name(), column.source(), "VARCHAR", Storage.TEXT));
-                casts.add("CAST(" + table.quote(column) + " AS INTERVAL) AS " + table.quote(column));
-            } else {
-                staged.add(column);
-            }
-        }
-        String sqlName = table.dialect().session().temporary(name);
-        this.create = "CREATE OR REPLACE TEMPORARY TABLE " + name + TableStatements.columnList(table, staged);
-        this.relation = casts.length() == 0 ? sqlName : "(SELECT * REPLACE (" + casts + ") FROM " + sqlName + ")";
     }
 
     static Stage create(Connection connection, String name, TargetTable table) {
@@ -77,12 +62,23 @@ final class DuckDbStage implements Stage {
 
     @Override
     public String load(List<@Nullable Object[]> rows) throws SQLException {
-        Sql.execute(connection, create);
+        boolean[] encoded = new boolean[columns.size()];
+        for (@Nullable Object[] row : rows) {
+            for (int i = 0; i < row.length; i++) {
+                encoded[i] |= Utf8.isLarge(row[i]);
+            }
+        }
+        String relation = create(encoded);
         try (DuckDBAppender appender = connection.unwrap(DuckDBConnection.class).createAppender("temp", "main", name)) {
             for (@Nullable Object[] row : rows) {
                 appender.beginRow();
                 for (int i = 0; i < row.length; i++) {
-                    String problem = append(appender, row[i], i);
+                    Object value = row[i];
+                    if (encoded[i] && value != null) {
+                        appender.append(Utf8.of(ValueText.of(value)));
+                        continue;
+                    }
+                    String problem = append(appender, value, i);
                     if (problem != null) {
                         throw new UnfitValueException(table, columns.get(i), row, problem);
                     }
@@ -92,6 +88,32 @@ final class DuckDbStage implements Stage {
             appender.flush(); // closing would hide an error
         }
         return relation;
+    }
+
+    /**
+     * Returns what to select from. The appender has no intervals, so they go in as text.
+     *
+     * @param encoded the columns with large text, which goes in as bytes: the appender would copy it several times
+     */
+    private String create(boolean[] encoded) throws SQLException {
+        List<TargetColumn> staged = new ArrayList<>();
+        StringJoiner casts = new StringJoiner(", ");
+        for (int i = 0; i < columns.size(); i++) {
+            TargetColumn column = columns.get(i);
+            if (encoded[i] || (column.kind() == Kind.INTERVAL && column.storage() == Storage.TYPED)) {
+                String quoted = table.quote(column);
+                staged.add(new TargetColumn(
+                        column.name(), column.source(), encoded[i] ? "BLOB" : "VARCHAR", Storage.TEXT));
+                casts.add("CAST(" + (encoded[i] ? "decode(" + quoted + ")" : quoted) + " AS " + column.sqlType()
+                        + ") AS " + quoted);
+            } else {
+                staged.add(column);
+            }
+        }
+        Sql.execute(
+                connection, "CREATE OR REPLACE TEMPORARY TABLE " + name + TableStatements.columnList(table, staged));
+        String sqlName = table.dialect().session().temporary(name);
+        return casts.length() == 0 ? sqlName : "(SELECT * REPLACE (" + casts + ") FROM " + sqlName + ")";
     }
 
     @Override

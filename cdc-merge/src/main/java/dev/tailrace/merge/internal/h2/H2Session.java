@@ -177,7 +177,7 @@ final class H2Session extends Session {
         Sql.execute(
                 connection,
                 "CREATE MEMORY LOCAL TEMPORARY TABLE IF NOT EXISTS " + sqlName + columns + " TRANSACTIONAL");
-        Stage stage = new BatchStage(connection, sqlName, table, H2Types::converter);
+        Stage stage = new BatchStage(connection, sqlName, table, H2Types::converter, column -> false);
         stage.clear();
         return stage;
     }

@@ -1,6 +1,5 @@
 package dev.tailrace.merge.internal.mysql;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -11,20 +10,25 @@ import dev.tailrace.merge.internal.sql.TargetColumn;
 import dev.tailrace.merge.internal.sql.TargetTable;
 import dev.tailrace.merge.internal.stage.Stage;
 import dev.tailrace.merge.internal.stage.UnfitValueException;
+import dev.tailrace.merge.internal.stage.Utf8;
 import dev.tailrace.merge.internal.stage.ValueText;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Stages with multi-row inserts, in a new temporary table for each load: TRUNCATE would commit. */
 final class MySqlStage implements Stage {
     private static final int STATEMENT_CHARS = 1 << 18;
+    private static final int LEAST_PIECE = 1 << 18;
+    private static final int MOST_PIECES = 32;
     private static final Pattern ROW_NUMBER = Pattern.compile("['`] at row (\\d+)$");
 
     private final Connection connection;
@@ -89,10 +93,8 @@ final class MySqlStage implements Stage {
             int length =
                     value instanceof byte[] bytes ? bytes.length : value instanceof String string ? string.length() : 0;
             if (length > 8 && text.length() + 2L * length > limit) {
-                text.append(
-                        value instanceof String string
-                                ? "CONVERT(" + upload(string.getBytes(UTF_8), row, i) + " USING utf8mb4)"
-                                : upload((byte[]) requireNonNull(value), row, i));
+                String variable = upload(requireNonNull(value), row, i);
+                text.append(value instanceof String ? "CONVERT(" + variable + " USING utf8mb4)" : variable);
             } else {
                 MySqlLiterals.append(text, value);
             }
@@ -101,8 +103,9 @@ final class MySqlStage implements Stage {
     }
 
     /** Builds a large value in a variable, piece by piece, since as one literal it may not fit in a packet. */
-    private String upload(byte[] bytes, @Nullable Object[] row, int index) throws SQLException {
-        if (bytes.length > packetBytes) {
+    private String upload(Object value, @Nullable Object[] row, int index) throws SQLException {
+        long length = value instanceof String text ? Utf8.length(text) : ((byte[]) value).length;
+        if (length > packetBytes) {
             throw new TailraceException(
                     "Column "
                             + SqlNames.quoteIfNeeded(columns.get(index).source().name()) + " of " + table.source()
@@ -112,13 +115,23 @@ final class MySqlStage implements Stage {
         }
         String variable = "@_cdc_value_" + variables.size();
         variables.add(variable);
-        int piece = (int) Math.min(packetBytes / 4, 1 << 22);
-        for (int from = 0; from < bytes.length; from += piece) {
-            String hex =
-                    "_binary X'" + HexFormat.of().formatHex(bytes, from, Math.min(bytes.length, from + piece)) + "'";
-            run("SET " + variable + " = " + (from == 0 ? hex : "CONCAT(" + variable + ", " + hex + ")"));
+        // The server copies the value for each piece, and the heap holds several copies of a piece.
+        int piece = (int) Math.min(packetBytes / 8, Math.max(LEAST_PIECE, length / MOST_PIECES));
+        Iterable<byte[]> pieces =
+                value instanceof String text ? Utf8.pieces(text, piece) : pieces((byte[]) value, piece);
+        boolean first = true;
+        for (byte[] bytes : pieces) {
+            String hex = "_binary X'" + HexFormat.of().formatHex(bytes) + "'";
+            run("SET " + variable + " = " + (first ? hex : "CONCAT(" + variable + ", " + hex + ")"));
+            first = false;
         }
         return variable;
+    }
+
+    private static Iterable<byte[]> pieces(byte[] bytes, int piece) {
+        return () -> IntStream.iterate(0, from -> from < bytes.length, from -> from + piece)
+                .mapToObj(from -> Arrays.copyOfRange(bytes, from, Math.min(bytes.length, from + piece)))
+                .iterator();
     }
 
     private void insert(String statement, List<@Nullable Object[]> rows) throws SQLException {

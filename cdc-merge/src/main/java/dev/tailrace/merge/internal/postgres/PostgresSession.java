@@ -13,7 +13,11 @@ import dev.tailrace.merge.internal.sql.TargetTable;
 import dev.tailrace.merge.internal.stage.Stage;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -34,13 +38,19 @@ final class PostgresSession extends Session {
               ('synchronous_commit', coalesce(nullif(current_setting('synchronous_commit'), 'off'), 'on'))
             ) AS pinned (name, setting)""";
     private static final String COLUMNS = """
-            SELECT a.attname, format_type(a.atttypid, a.atttypmod),
+            SELECT wanted.n, a.attname, format_type(a.atttypid, a.atttypmod),
                    EXISTS (SELECT FROM pg_index i
                            WHERE i.indrelid = c.oid AND i.indisprimary AND a.attnum = ANY (i.indkey))
-            FROM pg_class c
-            LEFT JOIN pg_attribute a ON a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped
-            WHERE c.relname = CAST(? AS name)
-              AND c.relnamespace = (SELECT oid FROM pg_namespace WHERE nspname = CAST(? AS name))""";
+            FROM unnest(CAST(? AS text[]), CAST(? AS text[])) WITH ORDINALITY AS wanted (schema, name, n)
+            CROSS JOIN LATERAL (
+              SELECT oid FROM pg_class
+              WHERE relname = CAST(wanted.name AS name)
+                AND relnamespace = (SELECT oid FROM pg_namespace WHERE nspname = CAST(wanted.schema AS name))
+              LIMIT 1
+            ) AS c
+            LEFT JOIN pg_attribute a ON a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped""";
+
+    private final StageTables stageTables = new StageTables();
 
     @Override
     public boolean isCaptured(Connection connection, PipelineState pipeline, CapturedSource source, TableId table)
@@ -90,12 +100,25 @@ final class PostgresSession extends Session {
 
     @Override
     public Optional<ExistingTable> describe(Connection connection, TableId table) throws SQLException {
-        return ExistingTable.of(Sql.list(
+        return Optional.ofNullable(describeAll(connection, List.of(table)).get(table));
+    }
+
+    @Override
+    public Map<TableId, ExistingTable> describeAll(Connection connection, List<TableId> tables) throws SQLException {
+        Map<TableId, List<ExistingTable.Entry>> columns = new HashMap<>();
+        Sql.list(
                 connection,
                 COLUMNS,
-                row -> new ExistingTable.Entry(row.getString(1), row.getString(2), row.getBoolean(3)),
-                table.name(),
-                table.schema()));
+                row -> columns.computeIfAbsent(tables.get(row.getInt(1) - 1), unused -> new ArrayList<>())
+                        .add(new ExistingTable.Entry(row.getString(2), row.getString(3), row.getBoolean(4))),
+                connection.createArrayOf(
+                        "text", tables.stream().map(TableId::schema).toArray()),
+                connection.createArrayOf(
+                        "text", tables.stream().map(TableId::name).toArray()));
+        Map<TableId, ExistingTable> found = new HashMap<>();
+        columns.forEach(
+                (table, entries) -> found.put(table, ExistingTable.of(entries).orElseThrow()));
+        return found;
     }
 
     @Override
@@ -105,13 +128,40 @@ final class PostgresSession extends Session {
 
     @Override
     public Stage stage(Connection connection, String name, TargetTable table) throws SQLException {
-        return PostgresStage.create(connection, temporary(name), table);
+        return new PostgresStage(connection, stageTables.lend(connection, table.stageColumns()), table);
+    }
+
+    @Override
+    public void forgetStages() {
+        stageTables.forget();
+    }
+
+    @Override
+    public void dropStages(Connection connection, Collection<String> names) throws SQLException {
+        stageTables.drop(connection);
+    }
+
+    @Override
+    public Optional<String> fixFor(SQLException failure) {
+        return lacksLocks(failure)
+                ? Optional.of(
+                        "raise max_locks_per_transaction on the target, so that it times max_connections is five times"
+                                + " the number of tables, and restart that server. Nothing is lost.")
+                : Optional.empty();
+    }
+
+    /** The hint names the setting in every language. */
+    private static boolean lacksLocks(SQLException failure) {
+        return "53200".equals(failure.getSQLState())
+                && String.valueOf(failure.getMessage()).contains("max_locks_per_transaction");
     }
 
     @Override
     public Trouble classify(SQLException failure) {
         String state = String.valueOf(failure.getSQLState());
-        if (Failures.isPassing(failure)) {
+        if (lacksLocks(failure)) {
+            return Trouble.FINAL;
+        } else if (Failures.isPassing(failure)) {
             return Trouble.PASSING;
         } else if (MISSING_STATES.contains(state)) {
             return Trouble.MISSING;

@@ -1,12 +1,10 @@
 package dev.tailrace.merge.internal.postgres;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import dev.tailrace.Interval;
 import dev.tailrace.SpecialValue;
 import dev.tailrace.internal.jdbc.Failures;
-import dev.tailrace.internal.jdbc.Sql;
-import dev.tailrace.merge.internal.sql.TableStatements;
 import dev.tailrace.merge.internal.sql.TargetColumn;
 import dev.tailrace.merge.internal.sql.TargetColumn.Storage;
 import dev.tailrace.merge.internal.sql.TargetTable;
@@ -27,6 +25,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyIn;
@@ -35,25 +34,22 @@ import org.postgresql.util.ServerErrorMessage;
 
 /** Stages with COPY, in a table that lasts as long as the session so that batches leave the catalog alone. */
 final class PostgresStage implements Stage {
-    private static final int CHUNK_CHARS = 1 << 15;
-    private static final long TRUNCATE_AFTER_BYTES = 1 << 20;
     private static final int ROW_OVERHEAD_BYTES = 32;
-    private static final Pattern PLACE = Pattern.compile("(?m)^COPY _cdc_\\w+, line (\\d+), column (.*)");
+    private static final Pattern PLACE = Pattern.compile("(?m)^COPY _cdc_\\w+, line (\\d+), column (c\\d+): ");
     private static final long FIRST_DAY = LocalDate.of(-4713, 11, 24).toEpochDay();
     private static final long LAST_DAY = LocalDate.of(5_874_897, 12, 31).toEpochDay();
     private static final long LAST_TIMESTAMP_DAY = LocalDate.of(294_276, 12, 31).toEpochDay();
 
     private final Connection connection;
-    private final String name;
+    private final StageTables.Loan loan;
     private final TargetTable table;
     private final List<TargetColumn> columns;
     private final List<Optional<DecimalSize>> sizes;
     private final boolean sameEngine;
-    private long deadBytes;
 
-    private PostgresStage(Connection connection, String name, TargetTable table) {
+    PostgresStage(Connection connection, StageTables.Loan loan, TargetTable table) {
         this.connection = connection;
-        this.name = name;
+        this.loan = loan;
         this.table = table;
         this.columns = table.stageColumns();
         this.sizes = columns.stream()
@@ -62,28 +58,23 @@ final class PostgresStage implements Stage {
         this.sameEngine = table.schema().engine().equals(PostgresDialect.ENGINE);
     }
 
-    static Stage create(Connection connection, String name, TargetTable table) throws SQLException {
-        Sql.execute(connection, "DROP TABLE IF EXISTS " + name);
-        Sql.execute(connection, "CREATE TABLE " + name + TableStatements.columnList(table, table.stageColumns()));
-        return new PostgresStage(connection, name, table);
-    }
-
     @Override
     public String load(List<@Nullable Object[]> rows) throws SQLException {
-        CopyIn copy = connection.unwrap(PGConnection.class).getCopyAPI().copyIn("COPY " + name + " FROM STDIN");
+        String name = loan.table().name;
+        CopyIn copy = connection
+                .unwrap(PGConnection.class)
+                .getCopyAPI()
+                .copyIn("COPY " + name + " (" + String.join(", ", loan.columns()) + ") FROM STDIN");
         try {
-            StringBuilder text = new StringBuilder();
+            CopyText text = new CopyText(copy);
             for (@Nullable Object[] row : rows) {
                 for (int i = 0; i < row.length; i++) {
                     append(text, row, i);
-                    text.append(i == row.length - 1 ? '\n' : '\t');
-                }
-                if (text.length() >= CHUNK_CHARS) {
-                    send(copy, text);
+                    text.raw().append(i == row.length - 1 ? '\n' : '\t');
+                    text.sendIfFull();
                 }
             }
-            send(copy, text);
-            deadBytes += copy.endCopy() * ROW_OVERHEAD_BYTES;
+            loan.table().loaded(text.send() + copy.endCopy() * ROW_OVERHEAD_BYTES);
         } catch (PSQLException e) {
             throwIfUnfit(e, rows);
             throw e;
@@ -92,15 +83,14 @@ final class PostgresStage implements Stage {
                 Failures.closeQuietly(copy::cancelCopy);
             }
         }
-        return name;
+        return IntStream.range(0, columns.size())
+                .mapToObj(n -> loan.columns().get(n) + " AS " + table.quote(columns.get(n)))
+                .collect(joining(", ", "(SELECT ", " FROM " + name + ")"));
     }
 
-    /** Nothing vacuums a temporary table, and each TRUNCATE writes to the catalog; so small loads are deleted. */
     @Override
     public void clear() throws SQLException {
-        boolean truncate = deadBytes >= TRUNCATE_AFTER_BYTES;
-        Sql.execute(connection, (truncate ? "TRUNCATE " : "DELETE FROM ") + name);
-        deadBytes = truncate ? 0 : deadBytes;
+        loan.table().clear(connection);
     }
 
     /** The server may refuse what an older version, or another engine, took. It names the line and column. */
@@ -109,52 +99,37 @@ final class PostgresStage implements Stage {
         Matcher place = PLACE.matcher(error == null ? "" : String.valueOf(error.getWhere()));
         if (String.valueOf(failure.getSQLState()).startsWith("22") && place.find()) {
             int line = Integer.parseInt(place.group(1));
-            for (TargetColumn column : columns) {
-                if (line <= rows.size() && place.group(2).startsWith(column.name() + ": ")) {
-                    throw new UnfitValueException(table, column, rows.get(line - 1), "a value");
-                }
+            int index = loan.columns().indexOf(place.group(2));
+            if (line <= rows.size() && index >= 0) {
+                throw new UnfitValueException(table, columns.get(index), rows.get(line - 1), "a value");
             }
         }
     }
 
-    private void send(CopyIn copy, StringBuilder text) throws SQLException {
-        byte[] bytes = text.toString().getBytes(UTF_8);
-        copy.writeToCopy(bytes, 0, bytes.length);
-        deadBytes += bytes.length;
-        text.setLength(0);
-    }
-
-    private void append(StringBuilder out, @Nullable Object[] row, int index) {
+    private void append(CopyText out, @Nullable Object[] row, int index) throws SQLException {
         Object value = row[index];
         if (value == null) {
-            out.append("\\N");
+            out.raw().append("\\N");
             return;
         } else if (value instanceof Long || value instanceof Integer) {
-            out.append(((Number) value).longValue());
+            out.raw().append(((Number) value).longValue());
             return;
         }
         TargetColumn column = columns.get(index);
         boolean typed = column.storage() == Storage.TYPED;
+        boolean spellsZero = column.storage() == Storage.ESCAPED_TEXT;
+        if (value instanceof byte[] bytes && !spellsZero) {
+            out.append(bytes);
+            return;
+        }
         String problem = typed ? problem(value, index) : null;
         if (problem != null) {
             throw new UnfitValueException(table, column, row, problem);
         }
         // ISO 8601 is the one form that PostgreSQL reads for the whole range of an interval.
-        String text = typed && value instanceof Interval ? value.toString() : ValueText.of(value);
-        if (column.storage() == Storage.ESCAPED_TEXT) {
-            text = text.replace("\\", "\\\\").replace("\0", "\\0");
+        if (!out.append(typed && value instanceof Interval ? value.toString() : ValueText.of(value), spellsZero)) {
+            throw new UnfitValueException(table, column, row, "a zero character");
         }
-        int from = 0;
-        for (int i = 0; i < text.length(); i++) {
-            char c = text.charAt(i);
-            if (c == '\\' || c == '\t' || c == '\n' || c == '\r') {
-                out.append(text, from, i).append('\\').append(c == '\t' ? 't' : c == '\n' ? 'n' : c == '\r' ? 'r' : c);
-                from = i + 1;
-            } else if (c == 0) {
-                throw new UnfitValueException(table, column, row, "a zero character");
-            }
-        }
-        out.append(from == 0 ? text : text.substring(from));
     }
 
     private @Nullable String problem(Object value, int index) {

@@ -66,7 +66,7 @@ public final class HistoryMerger implements Merger {
         if (rows.isEmpty()) {
             return progress;
         }
-        boolean reads = changes.get(0).operation() == Operation.READ;
+        boolean reads = changes.stream().anyMatch(change -> change.operation() == Operation.READ);
         Optional<Witness> witness;
         if (table.isKeyed()) {
             witness = merging.staged(rows, stage -> mergeKeyed(stage, rows, reads));

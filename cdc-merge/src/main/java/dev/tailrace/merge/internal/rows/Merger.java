@@ -17,7 +17,7 @@ public interface Merger {
     }
 
     /**
-     * Writes reads of one snapshot, or logged changes, in rising order.
+     * Writes changes in rising order. Only a table with a key on the source gets reads and logged changes at once.
      *
      * @param cut whether the last one ends a batch, and its transaction goes on
      */

@@ -69,7 +69,7 @@ public final class StepScript implements Script {
                 %s
                   AND NOT EXISTS (SELECT 1 FROM (
                 %s
-                  ) s WHERE s._cdc_position IS NOT NULL)""".formatted(pendingSweep(), indent(indent(swept())))));
+                  ) s WHERE s._cdc_position IS NOT NULL)""".formatted(pendingSweep(), indent(indent(swept(layout.batch))))));
         all.add("-- Work out the rows that the changes leave.\n" + finishRows());
         return finish(all);
     }
@@ -101,7 +101,10 @@ public final class StepScript implements Script {
                         SWEEPS,
                         String.join(", ", same),
                         indent(indent(indent(tracedChanges(dialect.steadyScan())))),
-                        CHANGE.isAbove(FLOOR),
+                        // Hard deletes raise the floor while a snapshot runs, past the key that its sweep will have.
+                        layout.table.hardDeletes()
+                                ? "(c._cdc_op = 'sweep' OR " + CHANGE.isAbove(FLOOR) + ")"
+                                : CHANGE.isAbove(FLOOR),
                         LOGGED,
                         CHANGE.isAbove(WATERMARK),
                         CHANGE.isAtLeast(FLOOR),
@@ -122,7 +125,7 @@ public final class StepScript implements Script {
     }
 
     /** An outer join keeps a planner from beginning with the target, which most runs need not read. */
-    private String swept() {
+    private String swept(String changes) {
         return """
                 SELECT %s, t._cdc_position, %s AS _cdc_deleted%s
                 FROM %s c
@@ -132,7 +135,7 @@ public final class StepScript implements Script {
                         String.join(", ", Match.columns(layout.identity()).values("t")),
                         dialect.truth(true),
                         layout.table.syncedAt() ? ", " + dialect.now() + " AS " + Layout.SYNCED_AT : "",
-                        layout.batch,
+                        changes,
                         dialect.hasIndexes() ? "LEFT " : "",
                         layout.target,
                         dialect.truth(false),
@@ -143,7 +146,7 @@ public final class StepScript implements Script {
     private String bury() {
         List<String> set =
                 layout.table.syncedAt() ? List.of("_cdc_deleted", Layout.SYNCED_AT) : List.of("_cdc_deleted");
-        return dialect.update(layout.target, Match.columns(layout.identity()), set, swept());
+        return dialect.update(layout.target, Match.columns(layout.identity()), set, swept(layout.batch));
     }
 
     private String finishRows() {
@@ -241,13 +244,13 @@ public final class StepScript implements Script {
                 WHERE (c._cdc_op IN %s AND %s)
                   OR (c._cdc_op IN %s AND %s)
                   OR c._cdc_op NOT IN ('read', 'insert', 'update', 'delete', 'truncate', 'sweep')""".formatted(
-                        order,
-                        layout.changes,
-                        layout.marks,
-                        LOGGED,
-                        WATERMARK.isAtLeast(CHANGE),
-                        SWEEPS,
-                        FLOOR.isAtLeast(CHANGE));
+                order,
+                layout.changes,
+                layout.marks,
+                LOGGED,
+                WATERMARK.isAtLeast(CHANGE),
+                SWEEPS,
+                FLOOR.isAtLeast(CHANGE) + (layout.table.hardDeletes() ? "\n    AND " + nothingIsLeftToSweep() : ""));
         // Reads may share an order key, and one that was loaded late must stay.
         Match byOrderAndKey = alias -> Stream.concat(byOrder.values(alias).stream(), rules.sameChange(alias).stream())
                 .toList();
@@ -271,6 +274,12 @@ public final class StepScript implements Script {
                         rules.isTraced());
         return finish(List.of(
                 dialect.delete(layout.changes, byOrder, passed), dialect.delete(layout.changes, byOrderAndKey, reads)));
+    }
+
+    /** A sweep below the floor may have been loaded since the run took its changes. */
+    private String nothingIsLeftToSweep() {
+        return "NOT EXISTS (SELECT 1 FROM (\n" + indent(indent(indent(swept(layout.changes))))
+                + "\n    ) s WHERE s._cdc_position IS NOT NULL)";
     }
 
     @Override

@@ -23,6 +23,7 @@ import dev.tailrace.merge.internal.sql.TargetTable;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -40,12 +41,34 @@ final class Definitions {
     private final Bookkeeping books;
     private final MergeOptions options;
 
+    // Known for the one transaction that this object serves.
+    private final Set<TableId> absent = new HashSet<>();
+    private final Set<String> schemas = new HashSet<>();
+    private boolean locked;
+
     Definitions(Target target, Bookkeeping books, MergeOptions options) {
         this.target = target;
         this.dialect = target.dialect();
         this.connection = target.connection();
         this.books = books;
         this.options = options;
+    }
+
+    /** Finds out at once which of the tables that are about to be defined the target lacks. */
+    void expect(List<TableSchema> tables) throws SQLException {
+        if (tables.size() > 1) {
+            lock();
+            List<TableId> names = tables.stream().map(options.names()::of).toList();
+            absent.addAll(names);
+            absent.removeAll(dialect.session().describeAll(connection, names).keySet());
+        }
+    }
+
+    private void lock() throws SQLException {
+        if (!locked) {
+            dialect.session().lockDefinitions(connection);
+            locked = true;
+        }
     }
 
     /**
@@ -65,11 +88,13 @@ final class Definitions {
         TableSchema schema = event.schema();
         TableId name = options.names().of(schema);
         TargetNames.check(dialect, List.of(schema), options.names()::of);
-        dialect.session().lockDefinitions(connection);
+        lock();
         if (record != null && dialect.ddl().commitsOnDdl()) {
             books.saveProgress(name, record.progress()); // the DDL commits the rows so far
         }
-        ExistingTable existing = dialect.session().describe(connection, name).orElse(null);
+        ExistingTable existing = absent.remove(name)
+                ? null
+                : dialect.session().describe(connection, name).orElse(null);
         boolean own = existing != null && Ownership.isOwn(existing, pipelineId, name, record);
         boolean adopts =
                 existing != null && (!own || record == null) && options.adopts().of(schema);
@@ -128,8 +153,7 @@ final class Definitions {
     }
 
     TableRecord save(String pipelineId, TargetTable table, OrderKey shapedAt, Progress progress) throws SQLException {
-        ExistingTable existing =
-                dialect.session().describe(connection, table.id()).orElseThrow();
+        ExistingTable existing = dialect.session().describeExisting(connection, table.id());
         TableRecord record = TableRecord.of(pipelineId, table, existing, shapedAt, progress);
         books.saveTable(record);
         return record;
@@ -198,7 +222,8 @@ final class Definitions {
 
     private void create(String pipelineId, TargetTable table) throws SQLException {
         // Even with IF NOT EXISTS, creating a schema takes a privilege that its user need not have.
-        if (!dialect.session().hasSchema(connection, table.id().schema())) {
+        if (schemas.add(table.id().schema())
+                && !dialect.session().hasSchema(connection, table.id().schema())) {
             target.execute(
                     List.of(TableStatements.createSchema(dialect, table.id().schema())));
         }

@@ -10,13 +10,10 @@ import dev.tailrace.merge.internal.sql.SqlDialect;
 import dev.tailrace.merge.internal.sqlite.SqliteDialect;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The one place that knows every dialect. */
 public final class Dialects {
-    private static final String H2_FILE_IN_USE = "90020";
-
     private Dialects() {}
 
     public static SqlDialect of(Dialect dialect, @Nullable String catalog) {
@@ -28,20 +25,6 @@ public final class Dialects {
             case H2 -> H2Dialect.of(catalog);
             default -> throw new IllegalArgumentException("MergeSink cannot run on " + dialect + ".");
         };
-    }
-
-    /** What to do if connecting failed because another process has the file, perhaps only for a query. */
-    static Optional<String> fixForLock(SQLException failure) {
-        String message = String.valueOf(failure.getMessage());
-        if (message.contains("Could not set lock on file")) {
-            return Optional.of(
-                    "close the other program, since DuckDB lets one process at a time open a file to write.");
-        } else if (H2_FILE_IN_USE.equals(failure.getSQLState())) {
-            return Optional.of("close the other program, or let both open the H2 file with ;AUTO_SERVER=TRUE.");
-        }
-        return message.startsWith("[SQLITE_BUSY")
-                ? Optional.of("end the other program's transaction on the SQLite file.")
-                : Optional.empty();
     }
 
     static SqlDialect detect(Connection connection) throws SQLException {

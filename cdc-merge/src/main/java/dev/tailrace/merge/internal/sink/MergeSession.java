@@ -24,7 +24,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,8 +39,9 @@ public final class MergeSession implements AutoCloseable {
     private final Bookkeeping books;
     private final MergeOptions options;
     private final OpenTransaction open;
-    private final Map<TableId, NamedKey> namedKeys = new HashMap<>();
-    private final Map<TableId, TableSchema> holdingTombstones = new HashMap<>();
+    // Both are walked for each batch, which a linked map does in the time of what is left in it.
+    private final Map<TableId, NamedKey> namedKeys = new LinkedHashMap<>();
+    private final Map<TableId, TableSchema> holdingTombstones = new LinkedHashMap<>();
     private Map<Position, Instant> lastSnapshot = Map.of();
     private CapturedSource source = CapturedSource.UNKNOWN;
     private Instant nextPurge = Instant.MIN;
@@ -70,11 +70,12 @@ public final class MergeSession implements AutoCloseable {
         });
     }
 
-    public Optional<Checkpoint> loadCheckpoint(String pipeline) {
+    /** {@code checked} leaves out the tables that the target has lost. */
+    public Optional<Checkpoint> loadCheckpoint(String pipeline, boolean checked) {
         return target.transaction("Cannot read the checkpoint from the target", () -> {
             lock(pipeline);
             Optional<Checkpoint> stored = books.exists() ? books.checkpoint(pipeline) : Optional.empty();
-            return stored.isEmpty()
+            return stored.isEmpty() || !checked
                     ? stored
                     : Optional.of(new Opening(target, books, options).withoutLostTables(stored.get()));
         });
@@ -135,9 +136,26 @@ public final class MergeSession implements AutoCloseable {
         List<Change> changes = batch.changes();
         OrderKey cut =
                 inside && !changes.isEmpty() ? changes.get(changes.size() - 1).order() : null;
+        OrderKey delivered = stored.map(Standing::delivered).orElse(null);
+        Definitions definitions = new Definitions(target, books, options);
         List<TableWriter> writers = writers(
-                new BatchScope(target, books, options, checkpoint, source, cut, now(), this::snapshotTime), changes);
+                new BatchScope(
+                        target,
+                        books,
+                        definitions,
+                        options,
+                        checkpoint,
+                        source,
+                        delivered,
+                        cut,
+                        now(),
+                        this::snapshotTime),
+                changes);
         each(writers, TableWriter::begin);
+        definitions.expect(writers.stream()
+                .filter(TableWriter::startsAnew)
+                .map(TableWriter::schema)
+                .toList());
         if (target.dialect().ddl().commitsOnDdl() && writers.stream().anyMatch(TableWriter::hasSchemaEvents)) {
             requireNoWaitingRows(checkpoint);
         }
@@ -148,6 +166,7 @@ public final class MergeSession implements AutoCloseable {
             holdingTombstones.compute(
                     writer.schema().table(), (table, was) -> writer.holdsATombstone() ? writer.schema() : null);
         }
+        namedKeys.values().removeIf(key -> !key.isWaiting());
         if (stored.isEmpty()) {
             books.insertCheckpoint(checkpoint);
         } else if (replayed) {
@@ -172,7 +191,7 @@ public final class MergeSession implements AutoCloseable {
     /** A row that waits for its key is in no table, so a commit would lose it unless a snapshot follows. */
     private void requireNoWaitingRows(Checkpoint checkpoint) {
         namedKeys.forEach((table, key) -> {
-            if (!checkpoint.isSnapshotPending(table)) {
+            if (!checkpoint.isSnapshotPending(table)) { // a table with no key is always read whole
                 key.requireSettled();
             }
         });

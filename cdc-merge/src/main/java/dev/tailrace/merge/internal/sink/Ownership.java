@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Tells which target table is whose, and finds a source table's record under a changed mapping or after a crash. */
@@ -83,18 +84,27 @@ final class Ownership {
             bySource.put(record.table().source(), record);
             byName.put(dialect.names().foldTable(record.table().id()), record);
         }
+        Map<TableId, ExistingTable> described = dialect.session()
+                .describeAll(
+                        connection,
+                        Stream.concat(
+                                        tables.stream().map(options.names()::of),
+                                        bySource.values().stream()
+                                                .map(record -> record.table().id()))
+                                .distinct()
+                                .toList());
         List<Found> found = new ArrayList<>();
         for (TableSchema schema : tables) {
             TableRecord stored = bySource.get(schema.table());
             TableId name = options.names().of(schema);
-            if (stored != null && isLeftBehind(stored, name)) {
+            if (stored != null
+                    && isLeftBehind(stored, name, described.get(stored.table().id()))) {
                 if (selected) {
                     throw leftBehind(stored, name);
                 }
                 name = stored.table().id();
             }
-            ExistingTable existing =
-                    dialect.session().describe(connection, name).orElse(null);
+            ExistingTable existing = described.get(name);
             TableRecord holder = byName.get(dialect.names().foldTable(name));
             if (selected
                     && existing != null
@@ -134,12 +144,8 @@ final class Ownership {
                 .equals(dialect.names().foldTable(name));
     }
 
-    private boolean isLeftBehind(TableRecord stored, TableId name) throws SQLException {
-        return isMoved(stored, name)
-                && dialect.session()
-                        .describe(connection, stored.table().id())
-                        .filter(table -> isOwn(table, stored))
-                        .isPresent();
+    private boolean isLeftBehind(TableRecord stored, TableId name, @Nullable ExistingTable underOldName) {
+        return isMoved(stored, name) && underOldName != null && isOwn(underOldName, stored);
     }
 
     private static TailraceException leftBehind(TableRecord stored, TableId name) {

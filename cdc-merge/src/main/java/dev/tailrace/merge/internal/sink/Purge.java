@@ -7,12 +7,14 @@ import dev.tailrace.merge.TableMode;
 import dev.tailrace.merge.internal.bookkeeping.Bookkeeping;
 import dev.tailrace.merge.internal.bookkeeping.TableRecord;
 import dev.tailrace.merge.internal.rows.Tombstones;
+import dev.tailrace.merge.internal.sql.ExistingTable;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -54,7 +56,16 @@ final class Purge {
             throw new TailraceException("The target was last written by an earlier release." + "\nFix: start pipeline "
                     + pipeline + " once with this one, which migrates it.");
         }
-        return books.tables(checkpoint.get().pipelineId());
+        List<TableRecord> records = books.tables(checkpoint.get().pipelineId());
+        Set<TableId> present = target.dialect()
+                .session()
+                .describeAll(
+                        target.connection(),
+                        records.stream().map(record -> record.table().id()).toList())
+                .keySet();
+        return records.stream()
+                .filter(record -> present.contains(record.table().id()))
+                .toList();
     }
 
     /** Leaves a table alone that has lost rows, since new witnesses would hide that. */
@@ -62,13 +73,12 @@ final class Purge {
         Connection connection = target.connection();
         target.dialect().session().lockPipeline(connection, books.lockSubject(pipeline));
         TableRecord record = books.table(name, pipelineId).orElse(null);
-        if (record == null
-                || record.intent() != null
-                || target.dialect()
-                        .session()
-                        .describe(connection, name)
-                        .filter(table -> Ownership.isOwn(table, pipelineId, name, record) && table.matches(record))
-                        .isEmpty()
+        if (record == null || record.intent() != null) {
+            return 0;
+        }
+        ExistingTable table = target.dialect().session().describeExisting(connection, name);
+        if (!Ownership.isOwn(table, pipelineId, name, record)
+                || !table.matches(record)
                 || !record.hasItsRows(connection)) {
             return 0;
         }

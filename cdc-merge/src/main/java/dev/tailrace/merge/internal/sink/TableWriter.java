@@ -23,7 +23,6 @@ import dev.tailrace.merge.internal.rows.NamedKey;
 import dev.tailrace.merge.internal.rows.Tombstones;
 import dev.tailrace.merge.internal.sql.TargetTable;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +33,7 @@ final class TableWriter {
     private final TableId id;
     private final List<Change> changes;
     private final NamedKey namedKey;
-    private final List<CapturedRow> run = new ArrayList<>();
+    private @Nullable Run run;
 
     private @Nullable TableRecord record;
     private Progress progress = Progress.NONE;
@@ -69,11 +68,11 @@ final class TableWriter {
             progress = record.progress();
             watermark = progress.watermark();
         }
-        boolean startsAnew = !changes.isEmpty() && startsAnew(changes.get(0));
+
         if (record != null && record.intent() != null) {
             throw new RetryableException(
                     "Altering " + id + " on the target was interrupted. The sink must be opened again.");
-        } else if (!startsAnew && !record().hasItsRows(scope.target().connection())) {
+        } else if (!startsAnew() && !record().hasItsRows(scope.target().connection())) {
             throw lost();
         }
     }
@@ -111,15 +110,31 @@ final class TableWriter {
         }
     }
 
-    private boolean startsAnew(Change change) {
+    /** Whether the batch begins with the table's announcement, so that the target may well not have it. */
+    boolean startsAnew() {
+        return !changes.isEmpty() && isFirstShape(changes.get(0)) && isNewShape(changes.get(0));
+    }
+
+    private static boolean isFirstShape(Change change) {
         return change instanceof TableEvent event
                 && event.operation() == Operation.SCHEMA
-                && event.previousSchema() == null
-                && isNewShape(event);
+                && event.previousSchema() == null;
     }
 
     private boolean isNewShape(Change event) {
-        return record == null || compare(event, record.shapedAt()) > 0;
+        return record == null || compare(event, record.shapedAt()) > 0 || isRenumbered(event, record);
+    }
+
+    /**
+     * Where DDL commits, an announcement can outlive its batch. The next start may make it again at the same position
+     * with a lower txSeq, if it has fewer tables, and its reads must not be taken for replays.
+     */
+    private boolean isRenumbered(Change event, TableRecord known) {
+        return isFirstShape(event)
+                && compare(event, scope.delivered()) > 0
+                && event.position().equals(known.shapedAt().position())
+                && event.txSeq() < known.shapedAt().txSeq()
+                && event.schema().equals(known.table().sourceSchema());
     }
 
     private void apply(Change change) throws SQLException {
@@ -165,17 +180,17 @@ final class TableWriter {
         if (isNewShape(event)) {
             flush();
             releaseBelow(event.order());
-            if (!snapshotFollows()) {
+            if (!wholeSnapshotFollows()) {
                 namedKey.requireSettled();
             }
             namedKey.forget();
             TableRecord known = record == null ? null : record.with(progress.withWatermark(watermark));
-            record = new Definitions(scope.target(), scope.books(), scope.options())
-                    .reshape(scope.checkpoint(), scope.source(), known, event, scope.now(), () -> {
-                        if (!snapshotFollows()) {
-                            throw lost();
-                        }
-                    });
+            record = scope.definitions().reshape(scope.checkpoint(), scope.source(), known, event, scope.now(), () -> {
+                // A table that is new to the pipeline has no rows to lose, and may be followed with no snapshot.
+                if (!isFirstShape(event) && !wholeSnapshotFollows()) {
+                    throw lost();
+                }
+            });
             progress = record.progress();
             checkedShape = null;
         }
@@ -223,25 +238,23 @@ final class TableWriter {
             return;
         }
         requireShape(change.schema());
-        if (!run.isEmpty() && !mayFold(run.get(run.size() - 1), change)) {
+        if (run != null && !run.takes(change, mayBeOutdated(change))) {
             flush();
             if (change.operation() == Operation.READ && isReplayedRead(change)) {
                 return;
             }
         }
-        run.add(change);
+        if (run == null) {
+            run = new Run(record().table());
+        }
+        run.add(change, mayBeOutdated(change));
     }
 
-    /** A read may be older than the target's row, so it must not fill the absent columns of a logged change. */
-    private static boolean mayFold(Change earlier, Change later) {
-        boolean read = later.operation() == Operation.READ;
-        if (read != (earlier.operation() == Operation.READ)) {
-            return false;
-        } else if (!read) {
-            return true;
-        }
-        int comparison = later.order().compareTo(earlier.order());
-        return comparison > 0 || (comparison == 0 && !later.schema().key().isEmpty());
+    /** Whether this is a read, and the table may have had a later change. */
+    private boolean mayBeOutdated(Change change) {
+        return change.operation() == Operation.READ
+                && (compare(change, watermark) <= 0
+                        || compare(change, progress.marks().read()) <= 0);
     }
 
     @SuppressWarnings("ReferenceEquality") // rows of one shape share their schema
@@ -255,22 +268,25 @@ final class TableWriter {
     }
 
     private void flush() throws SQLException {
-        if (run.isEmpty()) {
+        Run full = run;
+        if (full == null) {
             return;
         }
+        run = null;
         Merging merging = merging();
-        CapturedRow last = run.get(run.size() - 1);
-        boolean reads = last.operation() == Operation.READ;
+        CapturedRow read = full.lastRead();
         boolean named = merging.table().layout().namedKey();
-        List<CapturedRow> rows =
-                named ? namedKey.resolve(merging, run, progress.marks().begun(), !reads && snapshotFollows()) : run;
+        List<CapturedRow> rows = named
+                ? namedKey.resolve(
+                        merging, full.changes(), progress.marks().begun(), read == null && wholeSnapshotFollows())
+                : full.changes();
         if (!rows.isEmpty()) {
-            progress = Merger.of(merging).merge(rows, !named && last.order().equals(scope.cut()), progress);
+            progress =
+                    Merger.of(merging).merge(rows, !named && full.last().order().equals(scope.cut()), progress);
         }
-        if (reads) {
-            progress = progress.with(progress.marks().withRead(last.order()));
+        if (read != null) {
+            progress = progress.with(progress.marks().withRead(read.order()));
         }
-        run.clear();
     }
 
     /** The insert of a key change is the very next change after its delete. */
@@ -285,16 +301,24 @@ final class TableWriter {
         return scope.target().merging(record().table(), scope.now(), this::stopUnlessSnapshotFollows);
     }
 
-    /** Looks at the change being applied and those after it. */
-    private boolean snapshotFollows() {
-        return scope.checkpoint().isSnapshotPending(id)
-                || changes.subList(Math.max(0, applied - 1), changes.size()).stream()
-                        .map(Change::operation)
-                        .anyMatch(op -> op == Operation.SNAPSHOT_BEGUN || op == Operation.SWEEP);
+    /** Whether every row will be read after the change being applied. A scan that is under way reads only the rest. */
+    private boolean wholeSnapshotFollows() {
+        return isAhead(Operation.SNAPSHOT_BEGUN)
+                || PipelineState.from(scope.checkpoint())
+                        .isReadWholeAfter(id, changes.get(applied - 1).order());
     }
 
+    /** Looks at the change being applied and those after it. */
+    private boolean isAhead(Operation operation) {
+        return changes.subList(applied - 1, changes.size()).stream()
+                .anyMatch(change -> change.operation() == operation);
+    }
+
+    /** Even a scan that is under way brings each row that the log has not delivered whole since it began. */
     private void stopUnlessSnapshotFollows(String detail) {
-        if (!snapshotFollows()) {
+        if (!scope.checkpoint().isSnapshotPending(id)
+                && !isAhead(Operation.SNAPSHOT_BEGUN)
+                && !isAhead(Operation.SWEEP)) {
             throw new TailraceException(
                     "The target lacks a row of " + id + " that a change builds on, and the log does not"
                             + " have enough to make it.\n" + detail + "\nFix: " + Advice.resnapshot(id));

@@ -4,6 +4,7 @@ import dev.tailrace.RetryableException;
 import dev.tailrace.TableId;
 import dev.tailrace.TailraceException;
 import dev.tailrace.internal.jdbc.Abort;
+import dev.tailrace.internal.jdbc.Borrowed;
 import dev.tailrace.internal.jdbc.Failures;
 import dev.tailrace.internal.jdbc.Sql;
 import dev.tailrace.merge.internal.rows.Merging;
@@ -14,23 +15,21 @@ import dev.tailrace.merge.internal.stage.RowHash;
 import dev.tailrace.merge.internal.stage.Stage;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.SQLFeatureNotSupportedException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Consumer;
 import javax.sql.DataSource;
 
 /** One connection to the target: its transactions, its stages, and the wording of its errors. */
 final class Target implements AutoCloseable {
-    private static final int SILENCE_MILLIS = 15 * 60_000;
+    private static final Duration SILENCE = Duration.ofMinutes(15);
 
+    private final Borrowed borrowed;
     private final Connection connection;
     private final SqlDialect dialect;
-    private final boolean wasAutoCommit;
-    private final boolean limitedSilence;
     private final AutoCloseable settings;
     private final Map<TableId, String> stageNames = new HashMap<>();
     private final Map<TableId, ReadyStage> stages = new HashMap<>();
@@ -44,46 +43,21 @@ final class Target implements AutoCloseable {
         T run() throws SQLException;
     }
 
-    private Target(Connection connection) throws SQLException {
-        this.connection = connection;
-        this.limitedSilence = limitSilence(connection);
+    private Target(Borrowed borrowed) throws SQLException {
+        this.borrowed = borrowed;
+        this.connection = borrowed.connection();
         this.dialect = Dialects.detect(connection);
-        this.wasAutoCommit = connection.getAutoCommit();
         this.settings = dialect.session().borrow(connection);
         connection.setAutoCommit(false);
     }
 
     static Target connect(DataSource dataSource) {
-        Connection connection = null;
+        Borrowed borrowed = Borrowed.from(dataSource, "the target", SILENCE);
         try {
-            connection = dataSource.getConnection();
-            return new Target(connection);
-        } catch (SQLException e) {
-            Failures.closeQuietly(connection);
-            TailraceException failure = Failures.connecting("the target", e);
-            Optional<String> locked = Dialects.fixForLock(e);
-            if (locked.isPresent()) {
-                String said = String.valueOf(failure.getMessage());
-                throw new RetryableException(
-                        said.substring(0, said.lastIndexOf("\nFix: ")) + "\nFix: " + locked.get(), failure.getCause());
-            }
-            throw failure;
-        } catch (RuntimeException e) {
-            Failures.closeQuietly(connection);
-            throw e;
-        }
-    }
-
-    /** A silent network would hold a write for ever. The URL's own socketTimeout wins. */
-    private static boolean limitSilence(Connection connection) throws SQLException {
-        try {
-            if (connection.getNetworkTimeout() != 0) {
-                return false;
-            }
-            connection.setNetworkTimeout(Runnable::run, SILENCE_MILLIS);
-            return true;
-        } catch (SQLFeatureNotSupportedException embedded) {
-            return false;
+            return new Target(borrowed);
+        } catch (SQLException | RuntimeException e) {
+            borrowed.close();
+            throw e instanceof SQLException sql ? Failures.connecting("the target", sql) : (RuntimeException) e;
         }
     }
 
@@ -136,7 +110,8 @@ final class Target implements AutoCloseable {
     /** Does nothing after a commit. */
     void rollBack() {
         if (inTransaction) {
-            stages.clear(); // the rollback may take their tables with it
+            stages.clear();
+            dialect.session().forgetStages();
             try {
                 connection.rollback();
             } catch (SQLException e) {
@@ -170,7 +145,10 @@ final class Target implements AutoCloseable {
                         cause);
             case FINAL ->
                 new TailraceException(
-                        message + "\nFix: put that right on the target, then start again." + " Nothing is lost.",
+                        message + "\nFix: "
+                                + dialect.session()
+                                        .fixFor(cause)
+                                        .orElse("put that right on the target, then start again. Nothing is lost."),
                         cause);
         };
     }
@@ -197,15 +175,9 @@ final class Target implements AutoCloseable {
         rollBack();
         Failures.closeQuietly(() -> {
             connection.setAutoCommit(true);
-            for (String name : stageNames.values()) {
-                Sql.execute(connection, dialect.session().dropTemporary(name));
-            }
+            dialect.session().dropStages(connection, stageNames.values());
             settings.close();
-            connection.setAutoCommit(wasAutoCommit);
-            if (limitedSilence) {
-                connection.setNetworkTimeout(Runnable::run, 0);
-            }
         });
-        Failures.closeQuietly(connection);
+        borrowed.close();
     }
 }

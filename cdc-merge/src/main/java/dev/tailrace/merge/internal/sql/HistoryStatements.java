@@ -140,7 +140,7 @@ public record HistoryStatements(TargetTable table, String stage, String now) {
         values.add("c._cdc_position, c._cdc_tx_seq, c._cdc_op, c._cdc_time, c._cdc_step");
         values.add("CASE WHEN c._cdc_op = 'delete' THEN 0 ELSE 1 END AS _cdc_adds");
         values.add("h._cdc_version AS _cdc_last");
-        String differs = !reads ? "" : " AND (h._cdc_deleted OR NOT (" + sameValues() + "))";
+        String differs = !reads ? "" : " AND (c._cdc_op <> 'read' OR h._cdc_deleted OR NOT (" + sameValues() + "))";
         return values + "LEFT JOIN " + table.sqlName() + " AS h ON " + inSlot("h", table.lookup("c"), 0) + "\n"
                 + (partial ? joinBase() + "\n" : "")
                 + "WHERE (h._cdc_position IS NULL OR (" + order("c") + " >= " + order("h") + differs + "))"

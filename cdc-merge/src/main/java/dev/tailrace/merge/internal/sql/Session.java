@@ -2,12 +2,17 @@ package dev.tailrace.merge.internal.sql;
 
 import dev.tailrace.TableId;
 import dev.tailrace.internal.checkpoint.PipelineState;
+import dev.tailrace.internal.jdbc.Sql;
 import dev.tailrace.internal.sink.CapturedSource;
 import dev.tailrace.merge.internal.sql.SqlDialect.Trouble;
 import dev.tailrace.merge.internal.stage.Stage;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.SQLTransientException;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** Work on one connection: its transactions, locks, catalog, stages and errors. */
@@ -59,11 +64,40 @@ public abstract class Session {
 
     public abstract Optional<ExistingTable> describe(Connection connection, TableId table) throws SQLException;
 
+    /** Those of the tables that exist. */
+    public Map<TableId, ExistingTable> describeAll(Connection connection, List<TableId> tables) throws SQLException {
+        Map<TableId, ExistingTable> found = new HashMap<>();
+        for (TableId table : tables) {
+            describe(connection, table).ifPresent(existing -> found.put(table, existing));
+        }
+        return found;
+    }
+
+    /** For a table that is known to exist, which spares a search of the catalog. */
+    public ExistingTable describeExisting(Connection connection, TableId table) throws SQLException {
+        return describe(connection, table).orElseThrow(() -> new SQLTransientException("Table " + table + " is gone."));
+    }
+
     /** The SQL name of one of this connection's temporary tables. */
     public abstract String temporary(String name);
 
     /** A stage in the temporary table of this name, replacing any that exists. */
     public abstract Stage stage(Connection connection, String name, TargetTable table) throws SQLException;
+
+    /** A rollback may have taken the stages' tables with it. */
+    public void forgetStages() {}
+
+    /** Drops what is left of the stages that were made under these names. */
+    public void dropStages(Connection connection, Collection<String> names) throws SQLException {
+        for (String name : names) {
+            Sql.execute(connection, dropTemporary(name));
+        }
+    }
+
+    /** What to do about a failure that is final, where the server's own words do not say. */
+    public Optional<String> fixFor(SQLException failure) {
+        return Optional.empty();
+    }
 
     public abstract Trouble classify(SQLException failure);
 }

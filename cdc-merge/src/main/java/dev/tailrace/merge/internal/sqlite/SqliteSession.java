@@ -152,6 +152,11 @@ final class SqliteSession extends Session {
         Sql.execute(
                 connection,
                 "CREATE TABLE " + temporary(name) + TableStatements.columnList(table, table.stageColumns()));
-        return new BatchStage(connection, temporary(name), table, SqliteTypes::converter);
+        return new BatchStage(
+                connection,
+                temporary(name),
+                table,
+                SqliteTypes::converter,
+                column -> column.sqlType().equals("TEXT"));
     }
 }

@@ -1,5 +1,7 @@
 package dev.tailrace.merge.internal.stage;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.tailrace.SpecialValue;
 import dev.tailrace.internal.jdbc.Sql;
 import dev.tailrace.merge.internal.sql.TargetColumn;
@@ -8,10 +10,10 @@ import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
-import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Stages with plain JDBC batches, for an engine that runs in this process and has no faster way in. */
@@ -23,6 +25,7 @@ public final class BatchStage implements Stage {
     private final TargetTable table;
     private final List<TargetColumn> columns;
     private final List<Converter> converters;
+    private final List<Boolean> decodes;
 
     /** Turns a value of one typed column into what the driver stores exactly. */
     @FunctionalInterface
@@ -34,13 +37,22 @@ public final class BatchStage implements Stage {
     /** Describes a value that a column cannot hold, without giving it away. */
     public record Unfit(String what) {}
 
-    /** The temporary table must exist. */
+    /**
+     * The temporary table must exist.
+     *
+     * @param decodes the columns for which a cast to {@code TEXT} reads bytes as UTF-8, which spares copies of large text
+     */
     public BatchStage(
-            Connection connection, String sqlName, TargetTable table, Function<TargetColumn, Converter> converters) {
+            Connection connection,
+            String sqlName,
+            TargetTable table,
+            Function<TargetColumn, Converter> converters,
+            Predicate<TargetColumn> decodes) {
         this.connection = connection;
         this.sqlName = sqlName;
         this.table = table;
         this.columns = table.stageColumns();
+        this.decodes = columns.stream().map(decodes::test).toList();
         this.converters = columns.stream()
                 .<Converter>map(column ->
                         column.storage() == TargetColumn.Storage.TYPED ? converters.apply(column) : ValueText::of)
@@ -67,7 +79,8 @@ public final class BatchStage implements Stage {
 
     @Override
     public String load(List<@Nullable Object[]> rows) throws SQLException {
-        String marks = String.join(", ", Collections.nCopies(columns.size(), "?"));
+        String marks =
+                decodes.stream().map(casts -> casts ? "CAST(? AS TEXT)" : "?").collect(joining(", "));
         try (PreparedStatement insert =
                 connection.prepareStatement("INSERT INTO " + sqlName + " VALUES (" + marks + ")")) {
             int bound = 0;
@@ -78,7 +91,8 @@ public final class BatchStage implements Stage {
                     if (converted instanceof Unfit unfit) {
                         throw new UnfitValueException(table, columns.get(i), row, unfit.what());
                     }
-                    insert.setObject(i + 1, converted);
+                    boolean encodes = decodes.get(i) && Utf8.isLarge(converted);
+                    insert.setObject(i + 1, encodes ? Utf8.of(String.valueOf(converted)) : converted);
                 }
                 insert.addBatch();
                 if (++bound % ROWS_PER_CALL == 0 || bound == rows.size()) {

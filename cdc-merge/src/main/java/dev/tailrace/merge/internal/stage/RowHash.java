@@ -20,6 +20,11 @@ public final class RowHash {
         ByteBuffer length = ByteBuffer.allocate(Integer.BYTES);
         for (int i = 0; i < row.schema().columns().size(); i++) {
             Object value = row.get(i);
+            if (value instanceof String text && Utf8.isLarge(text)) {
+                digest.update(length.putInt(0, (int) Utf8.length(text)).array());
+                Utf8.pieces(text).forEach(digest::update);
+                continue;
+            }
             byte[] bytes = value == null ? new byte[0] : bytes(value);
             digest.update(length.putInt(0, value == null ? -1 : bytes.length).array());
             digest.update(bytes);
