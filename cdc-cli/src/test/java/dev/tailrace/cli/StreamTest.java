@@ -40,6 +40,16 @@ class StreamTest extends CommandFixture {
     }
 
     @Test
+    void transactionStreamingCanBeTurnedOff() throws Exception {
+        source.execute("ALTER DATABASE " + source.name() + " SET logical_decoding_work_mem = '64kB'");
+        catchUp();
+        source.execute("INSERT INTO items SELECT generate_series(3, 9002), 'x'");
+        assertThat(catchUp("--spool-memory", "1", "--spool-limit", "1", "--no-transaction-streaming")
+                        .out())
+                .hasLineCount(9000);
+    }
+
+    @Test
     void printsValuesExactly() throws Exception {
         source.execute("""
                 DROP TABLE items;

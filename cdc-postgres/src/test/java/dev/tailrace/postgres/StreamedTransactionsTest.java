@@ -185,20 +185,41 @@ class StreamedTransactionsTest {
     void aTransactionThatWasCutGoesOnInTheOtherMode(boolean streamsFirst) throws Exception {
         pg.execute("BEGIN;" + rows(1, 100) + "SAVEPOINT a;" + rows(5000, 6000) + "ROLLBACK TO a; TRUNCATE t0;"
                 + rows(101, 2000) + "COMMIT");
-        streamed.from(source(streamsFirst))
-                .with(builder -> builder.batchSize(100).sink(batch -> {
-                    if (Follower.rows(streamed.changes()).size() > 500) {
-                        throw new TailraceException("Enough.");
-                    }
-                    streamed.write(batch);
-                }));
-        assertThatThrownBy(streamed::sync).hasMessage("Enough.");
+        cutShort(streamed.from(source(streamsFirst)));
 
-        streamed.from(source(!streamsFirst)).with(builder -> builder).sync();
+        streamed.from(source(!streamsFirst)).sync();
 
         assertThat(Follower.rows(streamed.changes()))
                 .map(row -> row.key().getInt("id"))
                 .isEqualTo(IntStream.rangeClosed(1, 2000).boxed().toList());
+    }
+
+    /** The first reading has the rows of {@code late} too, since the small transaction has left the table cached as published. */
+    @ParameterizedTest
+    @ValueSource(ints = {300, 1000})
+    void aCutTransactionThatTheServerNowSendsDifferentlyIsAStop(int lateRows) throws Exception {
+        pg.execute("CREATE TABLE late (id int PRIMARY KEY); CREATE PUBLICATION p FOR TABLE t");
+        Follower follower = new Follower(
+                pg.database(),
+                PostgresSource.builder(pg.database().url())
+                        .tables("t")
+                        .publication("p")
+                        .transactionStreaming(false)
+                        .build());
+        follower.sync();
+        try (Connection session = open()) {
+            Sql.execute(session, "INSERT INTO late SELECT generate_series(1, " + lateRows + ");" + rows(1, 1500));
+            pg.execute("ALTER PUBLICATION p ADD TABLE late");
+            pg.execute("INSERT INTO late VALUES (0)");
+            Sql.execute(session, "COMMIT");
+        }
+        cutShort(follower);
+
+        follower.assertStops("other changes", "resnapshot");
+
+        follower.resnapshot();
+        follower.sync();
+        follower.assertEqualTo("t");
     }
 
     @Test
@@ -287,6 +308,18 @@ class StreamedTransactionsTest {
         Follower follower = new Follower(pg.database(), source(streaming));
         follower.sync();
         return follower;
+    }
+
+    /** Fails the sink after some 500 rows. */
+    private static void cutShort(Follower follower) {
+        follower.with(builder -> builder.batchSize(100).sink(batch -> {
+            if (Follower.rows(follower.changes()).size() > 500) {
+                throw new TailraceException("Enough.");
+            }
+            follower.write(batch);
+        }));
+        assertThatThrownBy(follower::sync).hasMessage("Enough.");
+        follower.with(builder -> builder);
     }
 
     private Connection open() throws SQLException {

@@ -26,6 +26,7 @@ import dev.tailrace.postgres.internal.catalog.PgTable;
 import dev.tailrace.postgres.internal.catalog.TableNotes;
 import dev.tailrace.postgres.internal.connection.Connections;
 import dev.tailrace.postgres.internal.connection.Server;
+import dev.tailrace.postgres.internal.pgoutput.Landmark;
 import dev.tailrace.postgres.internal.pgoutput.PgOutputDecoder;
 import dev.tailrace.postgres.internal.pgoutput.PostgresLogReader;
 import dev.tailrace.postgres.internal.pgoutput.RelationBinder;
@@ -256,7 +257,7 @@ final class PostgresSession implements SourceSession {
             publicationOid = hasLostTable()
                     ? Long.parseLong(requireNonNull(saved.data().get(PUBLICATION)))
                     : publication.publish(selected);
-            return point(from, history);
+            return Landmark.carry(saved, state.delivered(), point(from, history));
         } finally {
             connections.finish(replication);
         }
@@ -384,7 +385,7 @@ final class PostgresSession implements SourceSession {
                         control,
                         config.options().rowLimit(),
                         spool,
-                        from.position()),
+                        from),
                 points,
                 slot,
                 () -> config.streaming().failed(state.pipelineId())));

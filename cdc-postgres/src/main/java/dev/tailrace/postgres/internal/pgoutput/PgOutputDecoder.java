@@ -1,6 +1,9 @@
 package dev.tailrace.postgres.internal.pgoutput;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tailrace.Position;
+import dev.tailrace.ResumePoint;
 import dev.tailrace.TableId;
 import dev.tailrace.TailraceException;
 import dev.tailrace.internal.source.LogEvents;
@@ -49,11 +52,15 @@ public final class PgOutputDecoder implements AutoCloseable {
     private @Nullable Committed replaying;
     private long xid;
     private long ordinal;
+    private long changeLsn;
     private long receipts;
+    /** From an earlier reading, until this one has come to it. */
+    private @Nullable Landmark expected;
 
     /** {@code control} is a connection to the server that sends the log. */
-    public PgOutputDecoder(RelationBinder binder, Connection control, RowLimit limit, Spool spool, Position from) {
-        this(binder, new GeneratedValues(control), CommitLog.of(control), limit, spool, from);
+    public PgOutputDecoder(RelationBinder binder, Connection control, RowLimit limit, Spool spool, ResumePoint from) {
+        this(binder, new GeneratedValues(control), CommitLog.of(control), limit, spool, from.position());
+        this.expected = Landmark.of(from);
     }
 
     PgOutputDecoder(
@@ -82,6 +89,14 @@ public final class PgOutputDecoder implements AutoCloseable {
         return lastCommit;
     }
 
+    /** What a later reading of the unfinished transaction must come to, if there is one. */
+    @Nullable
+    Landmark landmark() {
+        return expected != null || !inTransaction || ordinal == 0
+                ? expected
+                : new Landmark(requireNonNull(commit).coordinate(0), ordinal, changeLsn);
+    }
+
     boolean hasStreamed() {
         return hasStreamed;
     }
@@ -91,8 +106,9 @@ public final class PgOutputDecoder implements AutoCloseable {
         int length = message.remaining();
         byte type = length == 0 ? 0 : message.get();
         if (type == 'w' && length > XLOG_HEADER_BYTES) {
-            message.skip(XLOG_HEADER_BYTES - 1);
-            decode(message, events);
+            long lsn = message.getLong();
+            message.skip(2 * Long.BYTES);
+            decode(lsn, message, events);
             return false;
         } else if (type == 'k' && length >= KEEPALIVE_BYTES) {
             passed(message.getLong(), events);
@@ -115,13 +131,13 @@ public final class PgOutputDecoder implements AutoCloseable {
         }
     }
 
-    private void decode(Message in, LogEvents events) throws SQLException, IOException {
+    private void decode(long lsn, Message in, LogEvents events) throws SQLException, IOException {
         try {
             byte type = in.get();
             if (inTransaction) {
-                decodeInTransaction(type, in, events);
+                decodeInTransaction(type, lsn, in, events);
             } else if (inBlockOf != null) {
-                keep(type, in, inBlockOf);
+                keep(type, lsn, in, inBlockOf);
             } else {
                 decodeBetween(type, in, events);
             }
@@ -152,9 +168,10 @@ public final class PgOutputDecoder implements AutoCloseable {
         }
     }
 
-    private void decodeInTransaction(byte type, Message in, LogEvents events) throws SQLException, IOException {
+    private void decodeInTransaction(byte type, long lsn, Message in, LogEvents events)
+            throws SQLException, IOException {
         switch (type) {
-            case 'I', 'U', 'D', 'T' -> change(type, in, events);
+            case 'I', 'U', 'D', 'T' -> change(type, lsn, in, events);
             case 'C' -> {
                 in.skip(1 + Long.BYTES);
                 commit(Position.of(reached.epoch(), in.getLong()), events);
@@ -166,9 +183,9 @@ public final class PgOutputDecoder implements AutoCloseable {
         }
     }
 
-    private void keep(byte type, Message in, StreamedTransaction transaction) throws IOException {
+    private void keep(byte type, long lsn, Message in, StreamedTransaction transaction) throws IOException {
         switch (type) {
-            case 'I', 'U', 'D', 'T' -> transaction.addChange(type, in.getInt(), in);
+            case 'I', 'U', 'D', 'T' -> transaction.addChange(type, lsn, in.getInt(), in);
             case 'R' -> transaction.addRelation(in.getInt(), ++receipts, in);
             case 'E' -> inBlockOf = null;
             case 'O', 'Y' -> {}
@@ -210,7 +227,7 @@ public final class PgOutputDecoder implements AutoCloseable {
             return false;
         }
         try {
-            if (!transaction.messages().next(relations, (type, body) -> change(type, body, events))) {
+            if (!transaction.messages().next(relations, (type, lsn, body) -> change(type, lsn, body, events))) {
                 replaying = null;
                 streamed.remove((int) xid);
                 commit(transaction.end(), events);
@@ -234,6 +251,9 @@ public final class PgOutputDecoder implements AutoCloseable {
     }
 
     private void begin(long lsn, long micros, int id, LogEvents events) {
+        if (expected != null && expected.commitLsn() != lsn) {
+            expected = null; // nothing of that transaction is sent now, so nothing is skipped
+        }
         commit = Position.of(reached.epoch(), lsn);
         Instant time = Instant.EPOCH.plus(micros + ReplicationLink.EPOCH_MICROS, ChronoUnit.MICROS);
         inTransaction = true;
@@ -243,6 +263,9 @@ public final class PgOutputDecoder implements AutoCloseable {
     }
 
     private void commit(Position end, LogEvents events) throws SQLException {
+        if (expected != null && ordinal > 0) {
+            throw expected.missed();
+        }
         generated.flush();
         relations.commit();
         inTransaction = false;
@@ -258,19 +281,30 @@ public final class PgOutputDecoder implements AutoCloseable {
         return relation;
     }
 
-    private void change(byte type, Message in, LogEvents events) throws SQLException, IOException {
+    private void count(long lsn) {
+        ordinal++;
+        changeLsn = lsn;
+        if (expected != null && expected.ordinal() == ordinal) {
+            if (!expected.equals(new Landmark(requireNonNull(commit).coordinate(0), ordinal, lsn))) {
+                throw expected.missed();
+            }
+            expected = null;
+        }
+    }
+
+    private void change(byte type, long lsn, Message in, LogEvents events) throws SQLException, IOException {
         if (type == 'T') {
-            truncate(in, events);
+            truncate(lsn, in, events);
             return;
         }
-        ordinal++;
+        count(lsn);
         Relation relation = captured(in.getInt(), events);
         if (relation != null) {
             rows.decode(type, ordinal, relation, in, events);
         }
     }
 
-    private void truncate(Message in, LogEvents events) throws SQLException, IOException {
+    private void truncate(long lsn, Message in, LogEvents events) throws SQLException, IOException {
         generated.flush();
         int count = in.getInt();
         in.get();
@@ -281,7 +315,7 @@ public final class PgOutputDecoder implements AutoCloseable {
         }
         Set<TableId> reported = new HashSet<>();
         for (Relation relation : emptied.values()) {
-            ordinal++;
+            count(lsn);
             if (relation == null || !reported.add(relation.schema.table())) {
                 continue;
             }

@@ -111,7 +111,7 @@ public final class PostgresLogReader implements LogReader {
 
     @Override
     public ResumePoint resumePoint() {
-        return points.at(decoder.reached(), decoder.lastCommit());
+        return Landmark.put(points.at(decoder.reached(), decoder.lastCommit()), decoder.landmark());
     }
 
     @Override

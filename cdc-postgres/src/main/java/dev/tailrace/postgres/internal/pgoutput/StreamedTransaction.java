@@ -21,8 +21,8 @@ import java.util.Map;
  */
 final class StreamedTransaction implements AutoCloseable {
 
-    /** A message's type, the offset of its id, and its length. Its later pieces follow as records of their own. */
-    private static final int HEADER_BYTES = 1 + 2 * Integer.BYTES;
+    /** A message's type, the offset of its id, its length, and its LSN or receipt. Later pieces are records of their own. */
+    private static final int HEADER_BYTES = 1 + 2 * Integer.BYTES + Long.BYTES;
 
     private static final int MOST_SAVEPOINTS = 256;
     private static final int XIDS_PER_QUESTION = 1024;
@@ -32,7 +32,7 @@ final class StreamedTransaction implements AutoCloseable {
     @FunctionalInterface
     interface Receiver {
 
-        void change(byte type, Message body) throws SQLException, IOException;
+        void change(byte type, long lsn, Message body) throws SQLException, IOException;
     }
 
     /** Where the first message of a sub-transaction lies. */
@@ -40,7 +40,7 @@ final class StreamedTransaction implements AutoCloseable {
 
     private final int xid;
     private final SpoolBuffer buffer;
-    private final ByteBuffer header = ByteBuffer.allocate(HEADER_BYTES + Long.BYTES);
+    private final ByteBuffer header = ByteBuffer.allocate(HEADER_BYTES);
     private final Deque<Savepoint> savepoints = new ArrayDeque<>();
     private int highestOffset;
 
@@ -49,18 +49,15 @@ final class StreamedTransaction implements AutoCloseable {
         this.buffer = buffer;
     }
 
-    void addChange(byte type, int subXid, Message body) throws IOException {
-        startRecord(type, subXid, body);
-        append(body);
+    void addChange(byte type, long lsn, int subXid, Message body) throws IOException {
+        append(type, subXid, lsn, body);
     }
 
     void addRelation(int subXid, long receipt, Message body) throws IOException {
-        startRecord((byte) 'R', subXid, body);
-        header.putLong(receipt);
-        append(body);
+        append((byte) 'R', subXid, receipt, body);
     }
 
-    private void startRecord(byte type, int subXid, Message body) {
+    private void append(byte type, int subXid, long place, Message body) throws IOException {
         int offset = offsetOf(subXid);
         if (offset > highestOffset) {
             highestOffset = offset;
@@ -69,10 +66,7 @@ final class StreamedTransaction implements AutoCloseable {
             }
             savepoints.addLast(new Savepoint(offset, buffer.mark()));
         }
-        header.clear().put(type).putInt(offset).putInt(body.remaining());
-    }
-
-    private void append(Message body) throws IOException {
+        header.clear().put(type).putInt(offset).putInt(body.remaining()).putLong(place);
         buffer.append(header.flip(), body.nextPiece());
         while (body.remaining() > 0) {
             buffer.append(body.nextPiece());
@@ -126,13 +120,13 @@ final class StreamedTransaction implements AutoCloseable {
             byte type = first.get();
             int offset = first.getInt();
             int length = first.getInt();
-            long receipt = type == 'R' ? first.getLong() : 0;
+            long place = first.getLong();
             Message body = new Message(first, length - first.remaining(), pieces);
             if (type == 'R') {
                 // Unless it reported the rollback, the server counts on a shape that it sent in a lost sub-transaction.
-                relations.announce(RelationMessage.read(body.rest()), receipt);
+                relations.announce(RelationMessage.read(body.rest()), place);
             } else if (offset == 0 || isKept(offset)) {
-                receiver.change(type, body);
+                receiver.change(type, place, body);
             }
             body.skip(body.remaining());
             return true;
