@@ -2,8 +2,10 @@ package dev.tailrace.postgres;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tailrace.Operation;
 import dev.tailrace.Position;
 import dev.tailrace.ResumePoint;
+import dev.tailrace.Source;
 import dev.tailrace.TableId;
 import dev.tailrace.internal.change.ArrayRow;
 import dev.tailrace.internal.checkpoint.PipelineState;
@@ -13,13 +15,18 @@ import dev.tailrace.internal.source.Inspection;
 import dev.tailrace.internal.source.Snapshot;
 import dev.tailrace.internal.source.SourceSession;
 import dev.tailrace.internal.source.SourceTable;
+import dev.tailrace.testkit.TestDatabase;
 import dev.tailrace.testkit.internal.conformance.Follower;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 
 /** One table's chunk reader, driven as core drives it. */
 final class Chunks implements AutoCloseable {
@@ -96,5 +103,24 @@ final class Chunks implements AutoCloseable {
     @Override
     public void close() {
         session.close();
+    }
+
+    /** Chunks of ten rows, one at a time, so that a race can name the chunk that it is with. */
+    static Follower inTens(TestDatabase database, Source source) {
+        return new Follower(database, source)
+                .with(builder ->
+                        builder.snapshotChunkRows(10).snapshotParallelism(1).idleBeat(Duration.ofMillis(50)));
+    }
+
+    static long count(Follower follower, Operation operation) {
+        return follower.changes().stream()
+                .filter(change -> change.operation() == operation)
+                .count();
+    }
+
+    static <T> Future<T> inBackground(Callable<T> call) {
+        FutureTask<T> task = new FutureTask<>(call);
+        new Thread(task).start();
+        return task;
     }
 }

@@ -10,6 +10,8 @@ import dev.tailrace.RowChange;
 import dev.tailrace.TailraceException;
 import dev.tailrace.testkit.internal.conformance.Follower;
 import dev.tailrace.testkit.internal.conformance.Writers;
+import dev.tailrace.testkit.internal.net.LoopbackProxy;
+import dev.tailrace.testkit.internal.net.Trigger;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.Statement;
@@ -67,10 +69,9 @@ class SnapshotTest {
         try (writer) {
             follower.with(builder -> builder.batchSize(500).sink(batch -> {
                         follower.write(batch);
-                        Change first = batch.changes().get(0);
-                        if (first.operation() == Operation.READ
-                                && first.txSeq() > 1000
-                                && interruptions.getAndIncrement() < 2) {
+                        if (interruptions.get() < 2
+                                && Chunks.count(follower, Operation.READ) > 1000 * (interruptions.get() + 1L)) {
+                            interruptions.incrementAndGet();
                             slots.add(
                                     pg.database()
                                             .queryValue(
@@ -86,24 +87,12 @@ class SnapshotTest {
         follower.assertEqualTo("items");
         assertThat(slots).containsExactly(pg.leftovers().get(0));
         List<Change> changes = follower.changes();
-        assertThat(changes)
-                .filteredOn(change -> change.operation() == Operation.SNAPSHOT_BEGUN)
-                .map(Change::order)
-                .hasSize(3)
-                .isSorted()
-                .doesNotHaveDuplicates();
-        assertThat(changes)
-                .map(Change::operation)
-                .as("the log between the tries is delivered too")
-                .containsSubsequence(
-                        Operation.READ,
-                        Operation.UPDATE,
-                        Operation.SNAPSHOT_BEGUN,
-                        Operation.UPDATE,
-                        Operation.SNAPSHOT_BEGUN);
+        assertThat(interruptions).hasValue(2);
+        assertThat(Chunks.count(follower, Operation.SNAPSHOT_BEGUN)).isEqualTo(1);
         List<Integer> counts = changes.stream()
                 .filter(change -> change.operation() == Operation.UPDATE)
                 .map(change -> ((RowChange) change).after().getInt("n"))
+                .distinct() // the batch that failed comes again
                 .toList();
         assertThat(counts)
                 .isEqualTo(IntStream.rangeClosed(counts.get(0), (int) writer.commits())
@@ -112,8 +101,9 @@ class SnapshotTest {
     }
 
     @Test
-    void aTableRewrittenAfterTheViewBeganIsNotReadAsEmpty() throws Exception {
-        pg.execute(ITEMS + "CREATE TABLE later (id int PRIMARY KEY); INSERT INTO later VALUES (1)");
+    void aKeylessTableRewrittenAfterTheViewBeganIsNotReadAsEmpty() throws Exception {
+        pg.execute(ITEMS + "ALTER TABLE items DROP CONSTRAINT items_pkey, REPLICA IDENTITY FULL;"
+                + "CREATE TABLE later (id int); ALTER TABLE later REPLICA IDENTITY FULL; INSERT INTO later VALUES (1)");
         Follower follower = pg.follow("items", "later");
         AtomicBoolean rewritten = new AtomicBoolean();
         List<String> retries = new CopyOnWriteArrayList<>();
@@ -160,5 +150,26 @@ class SnapshotTest {
             statement.execute("COMMIT");
         }
         assertThat(follower.syncBriefly()).contains("READ {id=1}");
+    }
+
+    @Test
+    void manyTablesWithTypesOfTheirOwnStartWithFewQueries() throws Exception {
+        pg.execute("""
+          DO $$ BEGIN FOR i IN 1..501 LOOP
+            EXECUTE format('CREATE TYPE e%s AS ENUM (); CREATE TABLE t%1$s (id int PRIMARY KEY, e e%1$s)', i);
+          END LOOP; END $$
+          """);
+        AtomicInteger queries = new AtomicInteger();
+        try (LoopbackProxy proxy = LoopbackProxy.to(pg.server().port())) {
+            proxy.beforeEach(Trigger.clientSends("SELECT"), queries::incrementAndGet);
+            try (Chunks chunks =
+                    new Chunks(PostgresSource.builder(proxy.url(pg.database().url()) + "&prepareThreshold=0")
+                            .tables("t*"))) {
+                assertThat(chunks.session.watch(chunks.states)).isEmpty();
+                chunks.session.openLog(chunks.start, chunks.states).close();
+            }
+        }
+        assertThat(pg.database().query("SELECT FROM pg_publication_rel")).hasSize(501);
+        assertThat(queries).hasValueBetween(10, 250);
     }
 }

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tailrace.Pipeline;
 import dev.tailrace.testkit.internal.conformance.Follower;
+import dev.tailrace.testkit.internal.conformance.RacingSource;
 import dev.tailrace.testkit.internal.conformance.Writers;
 import dev.tailrace.testkit.internal.net.LoopbackProxy;
 import dev.tailrace.testkit.internal.net.Trigger;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.AfterEach;
@@ -100,26 +100,18 @@ class StandbyTest {
     }
 
     @Test
-    void aConflictWithRecoveryRepeatsASnapshotButOneThatCostsTheSlotIsAStop() {
+    void aConflictWithRecoveryRepeatsAChunkButOneThatCostsTheSlotIsAStop() {
         pair.old.execute("INSERT INTO t SELECT g, 0 FROM generate_series(1, 500) g");
         publish();
         Pair.set(pair.copy, "max_standby_streaming_delay", "0");
-        Follower follower = pair.follow(onStandby(pair.url()));
-        Retries retries = new Retries();
-        AtomicBoolean locked = new AtomicBoolean();
-        try (Pipeline pipeline = follower.builder()
-                .listener(retries)
-                .batchSize(20)
-                .sink(batch -> {
-                    follower.write(batch);
-                    if (batch.rows().size() > 0 && !locked.getAndSet(true)) {
-                        pair.old.execute("BEGIN; LOCK t; UPDATE t SET n = 1 WHERE id < 9; COMMIT");
-                        pair.standby.awaitReplay();
-                    }
-                })
-                .start()) {
+        RacingSource source = new RacingSource(onStandby(pair.url()).build()).inside(1, () -> {
+            pair.old.execute("BEGIN; LOCK t; UPDATE t SET n = 1 WHERE id < 9; COMMIT");
+            pair.standby.awaitReplay(); // which ends the chunk's session, since that has t locked
+        });
+        Follower follower = new Follower(pair.copy, source).with(Pair::patient);
+        try (Pipeline pipeline = follower.builder().start()) {
             Follower.awaitCaughtUp(pipeline);
-            assertThat(retries.causes()).anyMatch(cause -> cause.startsWith("Cannot read public.t"));
+
             follower.assertEqualTo("t");
 
             if (pair.standby.majorVersion() >= 17) {

@@ -132,6 +132,8 @@ public final class Catalog {
                 leaves.computeIfAbsent(row.root(), unused -> new ArrayList<>()).add(row.relation());
             }
         }
+        String oids = roots.keySet().stream().map(Object::toString).collect(joining(",", "{", "}"));
+        types.resolveColumnsOf(oids);
         Map<Long, List<PgColumn>> columns = new HashMap<>();
         Sql.list(
                         connection,
@@ -143,7 +145,7 @@ public final class Catalog {
                                         requireNonNull(roots.get(row.getLong(1)))
                                                 .relation()
                                                 .name())),
-                        roots.keySet().stream().map(Object::toString).collect(joining(",", "{", "}")))
+                        oids)
                 .forEach(entry -> columns.computeIfAbsent(entry.getKey(), unused -> new ArrayList<>())
                         .add(entry.getValue()));
         Map<TableId, PgTable> tables = new TreeMap<>();

@@ -33,6 +33,9 @@ public final class Publication {
     private static final String UNIQUE_VIOLATION = "23505";
     private static final String DUPLICATE_OBJECT = "42710";
 
+    /** A statement locks each table that it names, and the server has room for only so many locks. */
+    private static final int TABLES_PER_STATEMENT = 500;
+
     /**
      * A table that is named in a publication.
      *
@@ -161,8 +164,11 @@ public final class Publication {
         if (own && !server.standby()) {
             try {
                 Optional<Definition> existing = read();
-                if (existing.isEmpty()) {
+                if (existing.isEmpty() && (shared || tables.size() <= TABLES_PER_STATEMENT)) {
                     Sql.execute(control, creation(tables));
+                } else if (existing.isEmpty()) {
+                    Sql.execute(control, creation(List.of()));
+                    adjust(require(), tables);
                 } else {
                     adjust(existing.get(), tables);
                 }
@@ -259,11 +265,15 @@ public final class Publication {
                         .forEach(relation -> missing.add(relation.name()));
             }
         }
-        if (!missing.isEmpty()) {
-            alter("ADD TABLE " + only(missing.stream()));
-        }
-        if (!surplus.isEmpty()) {
-            alter("DROP TABLE " + only(surplus.values().stream().map(Member::table)));
+        alterInSteps("ADD", missing);
+        alterInSteps("DROP", surplus.values().stream().map(Member::table).toList());
+    }
+
+    /** A shared publication changes at once, since another instance may be about to rely on it. */
+    private void alterInSteps(String verb, List<TableId> tables) throws SQLException {
+        int step = shared ? tables.size() : TABLES_PER_STATEMENT;
+        for (int from = 0; from < tables.size(); from += step) {
+            alter(verb + " TABLE " + only(tables.subList(from, Math.min(from + step, tables.size())).stream()));
         }
     }
 

@@ -2,13 +2,12 @@ package dev.tailrace.postgres.internal.replication;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.tailrace.TailraceException;
 import dev.tailrace.internal.selection.SqlNames;
 import dev.tailrace.internal.source.ClaimedBytes;
 import dev.tailrace.postgres.internal.connection.Connections;
+import dev.tailrace.postgres.internal.connection.DriverStream;
 import dev.tailrace.postgres.internal.connection.PgText;
 import java.io.IOException;
-import java.lang.reflect.Field;
 import java.net.SocketTimeoutException;
 import java.nio.ByteBuffer;
 import java.sql.Connection;
@@ -17,9 +16,7 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyDual;
-import org.postgresql.core.BaseConnection;
 import org.postgresql.core.PGStream;
-import org.postgresql.core.QueryExecutorBase;
 import org.postgresql.util.PSQLException;
 import org.postgresql.util.ServerErrorMessage;
 import org.slf4j.Logger;
@@ -64,7 +61,7 @@ public final class ReplicationLink implements AutoCloseable {
             throws SQLException, IOException {
         this.connections = connections;
         this.connection = connection;
-        this.stream = streamOf(connection);
+        this.stream = DriverStream.of(connection);
         stream.setNetworkTimeout(connections.timeoutMillis());
         stream.setMinStreamAvailableCheckDelay(Integer.MAX_VALUE); // so that hasMessagePending does not wait
         this.copy = connection
@@ -75,17 +72,6 @@ public final class ReplicationLink implements AutoCloseable {
                         + (streaming ? " (proto_version '2', streaming 'on'" : " (proto_version '1'")
                         + ", publication_names "
                         + PgText.literal(SqlNames.quote(publication)) + ")");
-    }
-
-    private static PGStream streamOf(Connection connection) throws SQLException {
-        try {
-            Field field = QueryExecutorBase.class.getDeclaredField("pgStream");
-            field.setAccessible(true);
-            return (PGStream) field.get(connection.unwrap(BaseConnection.class).getQueryExecutor());
-        } catch (ReflectiveOperationException | RuntimeException e) {
-            throw new TailraceException(
-                    "This version of the PostgreSQL JDBC driver is not supported.\nFix: use 42.7.", e);
-        }
     }
 
     /** The first piece of the next message, valid until the next call; null if none began within the time. */

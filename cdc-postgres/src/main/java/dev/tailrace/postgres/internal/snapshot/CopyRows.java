@@ -34,6 +34,7 @@ final class CopyRows {
     private final CopyText parser;
     private final RowLimit limit;
     private final byte[] reused = new byte[REUSED_BYTES];
+    private int count;
 
     /** {@code schema} is the table's, or that of its key. */
     CopyRows(Connection connection, PgTable table, TableSchema schema, RowLimit limit) {
@@ -67,6 +68,7 @@ final class CopyRows {
                         rows.expect(length);
                     }
                     rows.add(receive(length), length);
+                    count++;
                 }
             }
         } catch (IOException e) {
@@ -75,6 +77,11 @@ final class CopyRows {
         if (copy.readFromCopy() != null) { // takes the end, or throws the server's error
             throw new SQLException("The server sent a row out of turn.", "08P01");
         }
+    }
+
+    /** How many rows it has given. */
+    int count() {
+        return count;
     }
 
     /** Notices, changed settings and notifications may come between rows. */
@@ -99,9 +106,9 @@ final class CopyRows {
         int column = 0;
         ByteArrayOutputStream value = values.get(column);
         for (int left = length - 1; left > 0 && column <= lastColumn; left -= REUSED_BYTES) {
-            int count = Math.min(left, REUSED_BYTES);
-            stream.receive(reused, 0, count);
-            for (int at = 0; at < count; at++) {
+            int piece = Math.min(left, REUSED_BYTES);
+            stream.receive(reused, 0, piece);
+            for (int at = 0; at < piece; at++) {
                 if (reused[at] == '\t') {
                     value = values.get(++column);
                 } else if (value != null && value.size() < SHOWN_KEY_BYTES) {

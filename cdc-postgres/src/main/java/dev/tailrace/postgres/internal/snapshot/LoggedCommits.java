@@ -35,11 +35,13 @@ final class LoggedCommits {
         if (!xids.isEmpty()) {
             XidSnapshot now = XidSnapshot.current(connection);
             xids.removeIf(now::hasEnded);
-            synchronized (this) {
-                unseen.removeIf(now::hasEnded);
-                sinceCheck = 0;
-            }
+            forgetShownBy(now);
         }
         return xids.isEmpty();
+    }
+
+    synchronized void forgetShownBy(XidSnapshot view) {
+        unseen.removeIf(view::hasEnded);
+        sinceCheck = 0;
     }
 }

@@ -3,6 +3,7 @@ package dev.tailrace.postgres.internal.snapshot;
 import dev.tailrace.Position;
 import dev.tailrace.RetryableException;
 import dev.tailrace.TailraceException;
+import dev.tailrace.internal.change.ArrayRow;
 import dev.tailrace.internal.jdbc.Failures;
 import dev.tailrace.internal.jdbc.SnapshotPool;
 import dev.tailrace.internal.jdbc.Sql;
@@ -29,6 +30,7 @@ import org.jspecify.annotations.Nullable;
 final class PostgresChunks implements ChunkedTable {
     private static final Set<String> LOCKED_OUT = Set.of("55P03", "40P01");
     private static final String OUT_OF_MEMORY = "53200";
+    private static final String PAST_A_LIMIT = "54000";
 
     private record Divergence(int column, boolean inOrder) {}
 
@@ -68,14 +70,18 @@ final class PostgresChunks implements ChunkedTable {
     @Override
     public @Nullable String keyAfter(@Nullable String after, int n) throws SQLException {
         List<String> lower = queries.bound(after);
-        List<String> found = new ArrayList<>();
-        use(begun, connection -> {
-            lock(connection, lower, List.of());
-            new CopyRows(connection, table, table.schema().keySchema(), limit)
-                    .copy(queries.keyAfter(lower, n), (key, bytes) -> found.add(KeyText.of(key)));
-            return unlock(connection);
-        });
-        return found.isEmpty() ? null : found.get(0);
+        return use(begun, connection -> keyAfter(connection, lower, n))
+                .map(KeyText::of)
+                .orElse(null);
+    }
+
+    private Optional<ArrayRow> keyAfter(Connection connection, List<String> after, int n) throws SQLException {
+        List<ArrayRow> found = new ArrayList<>();
+        lock(connection, after, List.of());
+        new CopyRows(connection, table, table.schema().keySchema(), limit)
+                .copy(queries.keyAfter(after, n), (key, bytes) -> found.add(key));
+        unlock(connection);
+        return found.stream().findFirst();
     }
 
     @Override
@@ -92,8 +98,15 @@ final class PostgresChunks implements ChunkedTable {
                             queries.divergence(lower, upper),
                             row -> new Divergence(row.getInt(1), row.getBoolean(2)));
             if (at.inOrder()) {
-                new CopyRows(connection, table, table.schema(), limit)
-                        .copy(queries.range(lower, upper, at.column()), rows);
+                CopyRows copy = new CopyRows(connection, table, table.schema(), limit);
+                try {
+                    copy.copy(queries.range(lower, upper, at.column()), rows);
+                } catch (SQLException e) {
+                    if (isTooLargeToSend(e)) {
+                        throw unsendable(connection, lower, copy.count() + 1, e);
+                    }
+                    throw e;
+                }
             }
             return unlock(connection);
         });
@@ -111,6 +124,23 @@ final class PostgresChunks implements ChunkedTable {
             new CopyRows(connection, table, table.schema(), limit).copy(query, rows);
             return unlock(connection);
         });
+    }
+
+    private static boolean isTooLargeToSend(SQLException failure) {
+        return PAST_A_LIMIT.equals(failure.getSQLState())
+                || String.valueOf(failure.getMessage()).contains("invalid memory alloc request size");
+    }
+
+    /** The server prints no more than 1 GB, and does not say for which row it failed. */
+    private TailraceException unsendable(Connection connection, List<String> after, int nth, SQLException cause)
+            throws SQLException {
+        unlock(connection);
+        String key = keyAfter(connection, after, nth).map(ArrayRow::toString).orElse("unknown");
+        return new TailraceException(
+                "A row of " + table.id() + " is too large for the server to send.\nKey, or the first that it can be: "
+                        + key
+                        + "\nFix: shorten the row, or exclude its large column with --exclude-column (excludeColumns in the API).",
+                cause);
     }
 
     private void lock(Connection connection, List<String> after, List<String> upTo) throws SQLException {

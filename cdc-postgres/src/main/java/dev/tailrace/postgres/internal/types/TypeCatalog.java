@@ -10,7 +10,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Resolves type OIDs through domains and arrays. A type that we do not know is its text. */
 public final class TypeCatalog {
@@ -22,15 +23,16 @@ public final class TypeCatalog {
 
     // Values of the reg* types and aclitem name objects of this server, and category Z cannot be read back.
     private static final String QUERY = """
-            SELECT format_type(t.oid, ?), typname, typtype, typbasetype, typtypmod, typelem, typinput = 'array_in'::regproc, typdelim,
+            SELECT format_type(t.oid, modifier), typname, typtype, typbasetype, typtypmod, typelem, typinput = 'array_in'::regproc, typdelim,
                    typname !~ '^(reg|aclitem|gtsvector|pg_(node|ndistinct|dependencies|mcv|brin))' AND typtype <> 'c',
                    ARRAY(SELECT e.oid || '=' || left(md5(enumlabel), 8) FROM pg_enum e WHERE enumtypid = t.oid
                          UNION ALL
                          SELECT t.oid || '=' || left(md5(string_agg(attnum::text, ',' ORDER BY attnum)), 8) FROM pg_attribute
                          WHERE typrelid <> 0 AND attrelid = typrelid AND attnum > 0 AND NOT attisdropped HAVING count(*) > 0),
                    ARRAY(SELECT atttypid::bigint FROM pg_attribute WHERE typrelid <> 0 AND attrelid = typrelid AND attnum > 0 AND NOT attisdropped
-                         UNION SELECT rngsubtype::bigint FROM pg_range WHERE t.oid IN (rngtypid, rngmultitypid))
-            FROM pg_type t WHERE t.oid = ?::oid
+                         UNION SELECT rngsubtype::bigint FROM pg_range WHERE t.oid IN (rngtypid, rngmultitypid)),
+                   t.oid, modifier
+            FROM unnest(?::oid[], ?::int[]) AS wanted (id, modifier) JOIN pg_type t ON t.oid = id
             """;
 
     private record Key(long oid, int modifier) {}
@@ -49,6 +51,7 @@ public final class TypeCatalog {
 
     private final Connection connection;
     private final Map<Key, PgType> known = new HashMap<>();
+    private final Map<Key, Entry> ahead = new HashMap<>();
 
     public TypeCatalog(Connection connection) {
         this.connection = connection;
@@ -59,12 +62,58 @@ public final class TypeCatalog {
         known.keySet().removeIf(key -> key.oid() >= FIRST_USER_OID);
     }
 
+    /** Resolves the types of these tables' columns, with one query for each level of nesting. */
+    public void resolveColumnsOf(String tableOids) throws SQLException {
+        List<Key> ofColumns = Sql.list(
+                connection,
+                "SELECT DISTINCT atttypid, atttypmod FROM pg_attribute WHERE attrelid = ANY (?::oid[]) AND attnum > 0 AND NOT attisdropped",
+                row -> new Key(row.getLong(1), row.getInt(2)),
+                tableOids);
+        try {
+            for (List<Key> level = unknownOf(ofColumns.stream()); !level.isEmpty(); ) {
+                Map<Key, Entry> found = entries(level);
+                ahead.putAll(found);
+                level = unknownOf(found.entrySet().stream().flatMap(type -> nestedIn(type.getKey(), type.getValue())));
+            }
+            for (Key key : ofColumns) {
+                resolve(key.oid(), key.modifier());
+            }
+        } finally {
+            ahead.clear();
+        }
+    }
+
+    private List<Key> unknownOf(Stream<Key> keys) {
+        return keys.filter(key -> !known.containsKey(key) && !ahead.containsKey(key))
+                .distinct()
+                .toList();
+    }
+
+    private static Stream<Key> nestedIn(Key key, Entry entry) {
+        return entry.category() == 'd'
+                ? Stream.of(entry.base())
+                : entry.array()
+                        ? Stream.of(new Key(entry.element(), key.modifier()))
+                        : entry.inner().stream().map(oid -> new Key(oid, -1));
+    }
+
+    private Map<Key, Entry> entries(List<Key> keys) throws SQLException {
+        return Sql.list(
+                        connection,
+                        QUERY,
+                        row -> Map.entry(new Key(row.getLong(12), row.getInt(13)), entry(row)),
+                        keys.stream().mapToLong(Key::oid).toArray(),
+                        keys.stream().mapToInt(Key::modifier).toArray())
+                .stream()
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+    }
+
     public PgType resolve(long oid, int modifier) throws SQLException {
         Key key = new Key(oid, modifier);
         PgType type = known.get(key);
         if (type == null) {
-            Optional<Entry> entry = Sql.first(connection, QUERY, TypeCatalog::entry, modifier, oid);
-            type = entry.isPresent() ? build(key, entry.get()) : asText(Kind.OTHER, DROPPED, false, ',', List.of());
+            Entry entry = (ahead.containsKey(key) ? ahead : entries(List.of(key))).get(key);
+            type = entry != null ? build(key, entry) : asText(Kind.OTHER, DROPPED, false, ',', List.of());
             known.put(key, type);
         }
         return type;
