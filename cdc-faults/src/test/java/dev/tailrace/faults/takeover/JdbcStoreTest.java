@@ -7,6 +7,8 @@ import dev.tailrace.Checkpoint;
 import dev.tailrace.CheckpointStore;
 import dev.tailrace.Column;
 import dev.tailrace.ColumnType;
+import dev.tailrace.Pipeline;
+import dev.tailrace.PipelineBuilder;
 import dev.tailrace.RetryableException;
 import dev.tailrace.TableId;
 import dev.tailrace.TableSchema;
@@ -16,6 +18,9 @@ import dev.tailrace.internal.checkpoint.Request;
 import dev.tailrace.internal.checkpoint.TableState;
 import dev.tailrace.internal.jdbc.Sql;
 import dev.tailrace.internal.lease.JdbcCheckpointStore;
+import dev.tailrace.testkit.Expected;
+import dev.tailrace.testkit.RecordingSink;
+import dev.tailrace.testkit.ScriptedSource;
 import dev.tailrace.testkit.internal.jdbc.UrlDataSource;
 import dev.tailrace.testkit.internal.net.LoopbackProxy;
 import java.lang.reflect.Proxy;
@@ -259,5 +264,35 @@ class JdbcStoreTest {
         store.acquire("p").close();
         database.execute("UPDATE _cdc_checkpoints SET owner_id = 'killed', lease_millis = 200");
         assertThat(store.isLeased("p")).isFalse();
+    }
+
+    @Test
+    void aUserWhoMayNotMakeTheTableOfRequestsCanStillHaveAStoppedPipelineReadAgain() throws InterruptedException {
+        Database database = Keeper.POSTGRESQL.create(folder);
+        CheckpointStore owners = CheckpointStore.jdbc(database.dataSource(), SHORT);
+        owners.acquire("p").close();
+        database.execute("CREATE ROLE asker LOGIN; REVOKE CREATE ON SCHEMA public FROM PUBLIC;"
+                + " GRANT SELECT, INSERT, UPDATE, DELETE ON _cdc_checkpoints TO asker");
+        ScriptedSource source = ScriptedSource.create();
+        source.table("t").key("id", ColumnType.Kind.INTEGER).create().insert(1);
+        RecordingSink sink = RecordingSink.create();
+        PipelineBuilder pipeline = Pipeline.builder("p")
+                .source(source)
+                .sink(sink)
+                .listener(sink)
+                .checkpoints(
+                        CheckpointStore.jdbc(new UrlDataSource(database.url().replace("user=postgres", "user=asker"))));
+        try (Pipeline running = pipeline.start()) {
+            assertThat(running.awaitCaughtUp(Duration.ofMinutes(1))).isTrue();
+            assertThatThrownBy(pipeline.admin()::resnapshot).hasMessageContaining("CREATE TABLE _cdc_requests");
+        }
+        pipeline.admin().resnapshot();
+        try (Pipeline unused = pipeline.start()) {
+            sink.awaitChanges(Expected.read("t", 1), Expected.read("t", 1));
+
+            database.execute("GRANT CREATE ON SCHEMA public TO asker");
+            pipeline.admin().resnapshot();
+            sink.awaitChanges(Expected.read("t", 1));
+        }
     }
 }
