@@ -40,7 +40,7 @@ final class Batcher {
 
     private final Settings settings;
     private final Handoff handoff;
-    private final Runnable whileBlocked;
+
     private final long delayNanos;
     private final Set<TableId> requested;
     private final Scans scans;
@@ -59,6 +59,7 @@ final class Batcher {
     private long openedNanos;
     private long cutNanos = System.nanoTime();
     private boolean followsGap;
+    private Runnable whileBlocked = () -> {};
     private long batches;
 
     // Where the transaction being read began, if earlier ones are in the batch.
@@ -68,19 +69,13 @@ final class Batcher {
     private long wholeTxSeq;
     private @Nullable PipelineState wholeState;
 
-    Batcher(
-            Settings settings,
-            PipelineState state,
-            Scans scans,
-            Screen screen,
-            Handoff handoff,
-            Runnable whileBlocked) {
+    Batcher(Settings settings, PipelineState state, Scans scans, Screen screen, Handoff handoff) {
         this.screen = screen;
         this.scans = scans;
         this.settings = settings;
         this.state = state;
         this.handoff = handoff;
-        this.whileBlocked = whileBlocked;
+
         this.delayNanos = settings.batchDelay().toNanos();
         this.tables = TableMap.copyOf(state.tableStates());
         this.requested = new HashSet<>(state.requested());
@@ -95,6 +90,11 @@ final class Batcher {
     void attach(String source, ResumePoint point) {
         state = state.withProgress(source, point, state.delivered());
         resumeFrom(() -> point);
+    }
+
+    /** Names what to do many times a second while the sink is behind. */
+    void whileBlocked(Runnable action) {
+        whileBlocked = action;
     }
 
     boolean isAttached() {

@@ -3,7 +3,6 @@ package dev.tailrace.internal.pipeline;
 import static java.util.Objects.requireNonNull;
 
 import dev.tailrace.Position;
-import dev.tailrace.ResumePoint;
 import dev.tailrace.RetryableException;
 import dev.tailrace.SchemaPolicy;
 import dev.tailrace.SnapshotMode;
@@ -12,21 +11,17 @@ import dev.tailrace.TailraceException;
 import dev.tailrace.internal.checkpoint.PipelineState;
 import dev.tailrace.internal.checkpoint.Request;
 import dev.tailrace.internal.checkpoint.TableState;
-import dev.tailrace.internal.checkpoint.TableState.Snapshotted;
 import dev.tailrace.internal.filter.Screen;
 import dev.tailrace.internal.jdbc.Failures;
 import dev.tailrace.internal.snapshot.ChunkCopier;
 import dev.tailrace.internal.snapshot.Scans;
 import dev.tailrace.internal.source.Inspection;
 import dev.tailrace.internal.source.LogLostException;
-import dev.tailrace.internal.source.LogReader;
 import dev.tailrace.internal.source.Snapshot;
 import dev.tailrace.internal.source.SourceSession;
 import java.io.IOException;
 import java.sql.SQLException;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -39,10 +34,9 @@ import org.slf4j.LoggerFactory;
  */
 final class Capture implements Runnable {
     private static final Logger LOG = LoggerFactory.getLogger(Capture.class);
-    private static final long KEEP_ALIVE_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
+
     private static final long OBSTACLE_POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
     private static final int IDLE_WAIT_MILLIS = 100;
-    private static final int READS_PER_CLOCK_CHECK = 256;
 
     private final Link link;
     private final Settings settings;
@@ -53,11 +47,11 @@ final class Capture implements Runnable {
     private final Watch watch;
     private final Inbox inbox;
     private final Snapshots snapshots;
-    private @Nullable LogReader log;
+
     private @Nullable Position catchUpAt;
     private SourceSession.@Nullable Obstacle obstacle;
     private long obstacleAskedNanos;
-    private long keptAliveNanos;
+
     private boolean finished;
 
     Capture(
@@ -73,12 +67,7 @@ final class Capture implements Runnable {
         this.session = session;
         this.handoff = handoff;
         this.batcher = new Batcher(
-                settings,
-                initial,
-                scans,
-                new Screen(inspection.selection().rules(), initial.pipelineId()),
-                handoff,
-                this::keepAlive);
+                settings, initial, scans, new Screen(inspection.selection().rules(), initial.pipelineId()), handoff);
         this.link = new Link(settings, session, inspection, initial, batcher, handoff, ledger, steering);
         this.attachment = new Attachment(link);
         this.watch = new Watch(link);
@@ -131,12 +120,13 @@ final class Capture implements Runnable {
         watch.look(false);
         obstacle = null;
         while (!finished) {
+            takeRequests();
             List<TableId> due = snapshots.due();
             if (!due.isEmpty() && obstacle == null) {
                 obstacle = session.snapshotObstacle();
             }
             if (due.isEmpty() || !requireNonNull(obstacle).hasPassed()) {
-                follow(null);
+                follow();
             } else {
                 obstacle = null;
                 snapshot(due);
@@ -152,7 +142,7 @@ final class Capture implements Runnable {
     }
 
     /** Delivers the last changes of tables that were dropped or renamed, and then applies the policy. */
-    private void settleGoneTables(Position head) throws SQLException, IOException, InterruptedException {
+    private void settleGoneTables(Position head) throws SQLException, IOException {
         List<TableId> gone = link.goneTables();
         if (gone.isEmpty()) {
             return;
@@ -172,14 +162,21 @@ final class Capture implements Runnable {
         batcher.cutIfAny();
     }
 
-    private void followUpTo(Position position) throws SQLException, IOException, InterruptedException {
-        if (batcher.pinResumePoint().position().compareTo(position) < 0) {
-            follow(position);
-            batcher.cutIfAny();
+    private void followUpTo(Position position) throws SQLException, IOException {
+        if (batcher.pinResumePoint().position().compareTo(position) >= 0) {
+            return;
         }
+        try (OpenLog log = new OpenLog(link, position)) {
+            for (boolean drained = false; !log.isAtLimit(); drained = !log.read(waitMillis(drained))) {
+                long now = System.nanoTime();
+                log.keepAliveIfDue(now);
+                batcher.cutIfDue(drained, log.reached(), now);
+            }
+        }
+        batcher.cutIfAny();
     }
 
-    private void snapshot(List<TableId> tables) throws SQLException, IOException, InterruptedException {
+    private void snapshot(List<TableId> tables) throws SQLException, IOException {
         snapshots.close();
         batcher.cutIfAny();
         try (Snapshot view = session.openSnapshot(tables)) {
@@ -197,62 +194,27 @@ final class Capture implements Runnable {
         batcher.cutIfAny();
     }
 
-    /** Follows the log up to the limit or, without one, until a view can be opened for tables that need one. */
-    private void follow(@Nullable Position limit) throws SQLException, IOException, InterruptedException {
-        ResumePoint from = batcher.pinResumePoint();
-        TransactionAssembler assembler =
-                new TransactionAssembler(batcher, settings, link.selectionStands(), from.position(), limit);
-        Map<TableId, TableState> followed = new HashMap<>(batcher.tables());
-        followed.values().removeIf(table -> table.snapshot() == Snapshotted.DETACHED);
-        LogReader reader = session.openLog(from, followed);
-        log = reader;
-        batcher.resumeFrom(reader::resumePoint);
-        try {
-            pump(reader, assembler, limit == null);
-        } catch (TailraceException stop) {
-            if (!(stop instanceof RetryableException)) {
-                assembler.release();
-            }
-            throw stop;
-        } finally {
-            batcher.pinResumePoint();
-            Failures.closeQuietly(this::keepAlive);
-            log = null;
-            reader.close();
-        }
-    }
-
-    private void pump(LogReader reader, TransactionAssembler assembler, boolean openEnded)
-            throws SQLException, IOException, InterruptedException {
+    /** Follows the log until a view can be opened for tables that need one. */
+    private void follow() throws SQLException, IOException, InterruptedException {
         ChunkCopier chunks = snapshots.chunks();
-        boolean drained = false;
-        for (int reads = 1; !assembler.isAtLimit(); reads++) {
-            handoff.throwIfClosed();
-            boolean between = assembler.isBetweenTransactions();
-            if (between || drained || reads % READS_PER_CLOCK_CHECK == 0) {
+        try (OpenLog log = new OpenLog(link, null)) {
+            for (boolean drained = false; ; drained = !log.read(waitMillis(drained))) {
                 long now = System.nanoTime();
-                if (now - keptAliveNanos >= KEEP_ALIVE_NANOS) {
-                    keepAlive();
+                log.keepAliveIfDue(now);
+                if (mayOpenView(now)) {
+                    return;
                 }
-                if (between && openEnded) {
-                    if (mayOpenView(now)) {
-                        return;
-                    }
-                    chunks.takeTurn(assembler.reached(), drained, now);
-                    catchUpIfThere(assembler.reached());
-                    if (finished) {
-                        return;
-                    }
+                chunks.takeTurn(log.reached(), drained, now);
+                catchUpIfThere(log.reached());
+                if (finished) {
+                    return;
                 }
-                if (between) {
-                    batcher.cutIfDue(drained && !chunks.isReading(), assembler.reached(), now);
-                }
+                batcher.cutIfDue(drained && !chunks.isReading(), log.reached(), now);
             }
-            drained = !reader.read(assembler, !between ? IDLE_WAIT_MILLIS : waitBetweenTransactions(drained));
         }
     }
 
-    private int waitBetweenTransactions(boolean drained) {
+    private int waitMillis(boolean drained) {
         if (snapshots.chunks().isReading()) {
             return snapshots.chunks().waitsForLog() ? 1 : 0; // its own turn waits for rows
         }
@@ -261,6 +223,21 @@ final class Capture implements Runnable {
 
     /** Takes requests and watches the catalog. While something is in the way of a view, the log flows on. */
     private boolean mayOpenView(long nowNanos) throws SQLException {
+        boolean asked = takeRequests();
+        watch.lookIfDue(nowNanos);
+        if ((batcher.scans().takeLookIsDue() || asked)
+                && obstacle == null
+                && !snapshots.due().isEmpty()) {
+            obstacle = session.snapshotObstacle();
+        } else if (obstacle == null || nowNanos - obstacleAskedNanos < OBSTACLE_POLL_NANOS) {
+            return false;
+        }
+        obstacleAskedNanos = nowNanos;
+        return obstacle.hasPassed();
+    }
+
+    /** Returns whether there were any. */
+    private boolean takeRequests() throws SQLException {
         List<Request> requests = inbox.fresh();
         if (!requests.isEmpty()) {
             if (link.steering().isAwaited(requests)) {
@@ -270,16 +247,7 @@ final class Capture implements Runnable {
             inbox.applied(requests, batcher.batches());
             link.steering().carriedOut(requests);
         }
-        watch.lookIfDue(nowNanos);
-        if ((batcher.scans().takeLookIsDue() || !requests.isEmpty())
-                && obstacle == null
-                && !snapshots.due().isEmpty()) {
-            obstacle = session.snapshotObstacle();
-        } else if (obstacle == null || nowNanos - obstacleAskedNanos < OBSTACLE_POLL_NANOS) {
-            return false;
-        }
-        obstacleAskedNanos = nowNanos;
-        return obstacle.hasPassed();
+        return !requests.isEmpty();
     }
 
     private void catchUpIfThere(Position reached) {
@@ -293,16 +261,5 @@ final class Capture implements Runnable {
             finished = true;
         }
         batcher.cut(true);
-    }
-
-    private void keepAlive() {
-        keptAliveNanos = System.nanoTime();
-        if (log != null) {
-            try {
-                log.keepAlive(link.ledger().saved().resume());
-            } catch (SQLException | IOException e) {
-                throw new RetryableException("The connection to the source's log failed: " + e.getMessage(), e);
-            }
-        }
     }
 }

@@ -3,24 +3,20 @@ package dev.tailrace.internal.pipeline;
 import dev.tailrace.Operation;
 import dev.tailrace.OrderKey;
 import dev.tailrace.Position;
-import dev.tailrace.TableId;
 import dev.tailrace.TableSchema;
 import dev.tailrace.internal.change.CapturedEvent;
-import dev.tailrace.internal.change.CapturedRow;
 import dev.tailrace.internal.change.Origin;
 import dev.tailrace.internal.checkpoint.TableState;
 import dev.tailrace.internal.checkpoint.TableState.Snapshotted;
 import dev.tailrace.internal.snapshot.Scan;
 import dev.tailrace.internal.snapshot.Scans;
 import dev.tailrace.internal.source.ChunkedTable;
-import dev.tailrace.internal.source.Snapshot;
 import dev.tailrace.internal.source.SourceTable;
-import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Delivers what belongs to one view: tables' shapes, the beginnings of snapshots, and tables that are read whole. */
+/** Delivers what belongs to one view: tables' shapes, the beginnings of snapshots, and the ends of tables. */
 final class SnapshotCopier {
     private static final Logger LOG = LoggerFactory.getLogger(SnapshotCopier.class);
 
@@ -64,32 +60,10 @@ final class SnapshotCopier {
         scans.plan(beginScan(table, keys.next(), chunks.order()), chunks);
     }
 
-    /** Reads all rows in the view. {@code beforeRow} may block, or throw to give up. */
-    void copy(Snapshot snapshot, SourceTable table, Runnable beforeRow) throws SQLException {
-        TableSchema schema = table.schema();
-        TableId id = schema.table();
-        LOG.info("Reading {}.", id);
+    /** Begins a snapshot whose rows all come from this view, at a txSeq of at least the one given. */
+    Scan beginWhole(SourceTable table, long leastTxSeq) {
         postpone(table);
-        // The first read shares this key. So if an earlier try reached the sink under the same keys, each of its reads
-        // is replaced or swept.
-        long begun = keys.next();
-        Scan scan = beginScan(table, begun, null);
-        snapshot.read(id, (row, bytes) -> {
-            beforeRow.run();
-            if (!batcher.screen().admits(row)) {
-                return;
-            }
-            long txSeq = begun + scan.rows();
-            scan.count();
-            batcher.add(new CapturedRow(Operation.READ, origin, txSeq, null, row, null, false), bytes);
-        });
-        scans.remove(id);
-        batcher.put(new TableState(schema, Snapshotted.DONE, table.notes()));
-        batcher.add(
-                snapshot.drops(id)
-                        ? CapturedEvent.drop(origin, begun, schema)
-                        : CapturedEvent.of(Operation.SWEEP, origin, begun, schema, scan.rows()),
-                0);
+        return beginScan(table, Math.max(keys.next(), leastTxSeq), null);
     }
 
     private Scan beginScan(SourceTable table, long txSeq, @Nullable String order) {

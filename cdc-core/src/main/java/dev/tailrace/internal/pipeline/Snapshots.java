@@ -16,51 +16,35 @@ import dev.tailrace.internal.source.SourceSession;
 import dev.tailrace.internal.source.SourceTable;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Decides which tables need reading and how, and starts that. The reading thread drives it. */
 final class Snapshots implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Snapshots.class);
-    private static final int ROWS_PER_TURN = 1_000;
-    private static final long LONGEST_PARK_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
-
-    /** Ends the reading of a table in one view, which would hold the log for as long as the pause lasts. */
-    private static final class Paused extends RuntimeException {
-        private static final long serialVersionUID = 1;
-    }
 
     private final Settings settings;
     private final SourceSession session;
     private final Inspection inspection;
     private final Batcher batcher;
-    private final Handoff handoff;
-    private final Inbox inbox;
+
     private final Scans scans;
-    private final Throttle throttle;
+
     private final ChunkCopier chunks;
+    private final WholeTables wholeTables;
     private final boolean keptBySink;
     private final boolean hadTables;
-
-    /** The tables that would be read in one view but for the pause. */
-    private final Set<TableId> postponed = new HashSet<>();
-
-    private int rowsLeftInTurn;
 
     Snapshots(Link link, Inbox inbox) {
         this.settings = link.settings();
         this.session = link.session();
         this.inspection = link.inspection();
         this.batcher = link.batcher();
-        this.handoff = link.handoff();
-        this.inbox = inbox;
+
         this.scans = batcher.scans();
-        this.throttle = new Throttle(settings.snapshots().rowsPerSecond(), System::nanoTime);
+        Throttle throttle = new Throttle(settings.snapshots().rowsPerSecond(), System::nanoTime);
+        this.wholeTables = new WholeTables(link, inbox, throttle);
         this.chunks = new ChunkCopier(
                 settings.name(),
                 settings.snapshots(),
@@ -86,7 +70,7 @@ final class Snapshots implements AutoCloseable {
         TableState table = batcher.tables().get(id);
         Scan scan = scans.of(id);
         if (table != null && table.snapshot() == Snapshotted.PENDING) {
-            return !postponed.contains(id) && (scan == null || !scan.isPlanned());
+            return !wholeTables.isPostponed(id) && (scan == null || !scan.isPlanned());
         }
         return table == null || table.snapshot() == Snapshotted.DETACHED;
     }
@@ -104,7 +88,7 @@ final class Snapshots implements AutoCloseable {
     }
 
     private void request(TableId table) {
-        postponed.remove(table);
+        wholeTables.lookAgain(table);
         batcher.request(table);
         batcher.markStale(table, "a resnapshot was asked for");
     }
@@ -116,7 +100,7 @@ final class Snapshots implements AutoCloseable {
             chunks.close();
         }
         if (!paused) {
-            postponed.clear();
+            wholeTables.resume();
         }
     }
 
@@ -154,7 +138,7 @@ final class Snapshots implements AutoCloseable {
                 copier.begin(table, chunked);
             }
         }
-        copyWhole(view, copier, whole);
+        wholeTables.copy(view, copier, whole);
         if (scans.isPaused() && !scans.isEmpty()) {
             LOG.warn(
                     "Snapshots of pipeline {} are paused until `cdc resume` (resumeSnapshots in the API).",
@@ -174,40 +158,6 @@ final class Snapshots implements AutoCloseable {
                     id);
         }
         return keptBySink;
-    }
-
-    private void copyWhole(Snapshot view, SnapshotCopier copier, List<SourceTable> tables) throws SQLException {
-        boolean paused = scans.isPaused();
-        for (SourceTable table : tables) {
-            try {
-                if (!paused) {
-                    copier.copy(view, table, this::beforeRow);
-                }
-            } catch (Paused e) {
-                paused = true;
-            }
-            if (paused) {
-                copier.postpone(table);
-                postponed.add(table.schema().table());
-            }
-        }
-    }
-
-    private void beforeRow() {
-        handoff.throwIfClosed();
-        if (rowsLeftInTurn-- > 0) {
-            return;
-        }
-        do {
-            handoff.throwIfClosed();
-            if (inbox.asksForPause()) {
-                throw new Paused();
-            }
-            LockSupport.parkNanos(Math.min(throttle.nanosToWait(), LONGEST_PARK_NANOS));
-        } while (throttle.nanosToWait() > 0);
-        int rows = throttle.rowsPerTurn(ROWS_PER_TURN);
-        throttle.charge(rows);
-        rowsLeftInTurn = rows - 1;
     }
 
     @Override

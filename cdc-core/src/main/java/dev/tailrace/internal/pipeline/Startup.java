@@ -230,7 +230,9 @@ final class Startup {
         Map<TableId, ScanState> scans = new HashMap<>(state.snapshots().scans());
         scans.replaceAll((table, scan) -> {
             TableState told = known.get(table);
-            return told != null && told.snapshot() == TableState.Snapshotted.PENDING ? scan : ScanState.NOT_BEGUN;
+            return scan.order() != null && told != null && told.snapshot() == TableState.Snapshotted.PENDING
+                    ? scan
+                    : ScanState.NOT_BEGUN;
         });
         state.requested().forEach(table -> scans.put(table, ScanState.NOT_BEGUN));
         scans.keySet().removeIf(table -> !selected.contains(table) && !known.containsKey(table));

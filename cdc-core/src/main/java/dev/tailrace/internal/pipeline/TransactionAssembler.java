@@ -275,7 +275,9 @@ final class TransactionAssembler implements LogEvents {
     }
 
     private boolean awaitsSnapshot(TableId table) {
-        return requireNonNull(batcher.tables().get(table)).snapshot() != Snapshotted.DONE && !isBeingRead(table);
+        Scan scan = batcher.scans().of(table);
+        return requireNonNull(batcher.tables().get(table)).snapshot() != Snapshotted.DONE
+                && (scan == null || !scan.hasBegun());
     }
 
     private boolean isBeingRead(TableId table) {

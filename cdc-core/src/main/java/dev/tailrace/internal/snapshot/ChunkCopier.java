@@ -39,6 +39,7 @@ public final class ChunkCopier implements AutoCloseable {
         /** Delivers a row just below the position that the log has reached. */
         void read(Position reached, ArrayRow row, int wireBytes);
 
+        /** {@code rows} is -1 if the table ends here. */
         void sweep(TableId table, OrderKey begun, long rows);
     }
 

@@ -87,7 +87,11 @@ public final class Scan {
         changed();
     }
 
-    OrderKey begun() {
+    public boolean hasBegun() {
+        return begun != null;
+    }
+
+    public OrderKey begun() {
         return requireNonNull(begun);
     }
 

@@ -111,7 +111,12 @@ public final class Scans {
     /** Takes each logged change before it enters a batch. */
     public void observe(Change change, int wireBytes) {
         Scan scan = scans.isEmpty() ? null : scans.get(change.table());
-        if (scan == null || !scan.isResumable()) {
+        if (scan == null || !scan.hasBegun()) {
+            return;
+        } else if (!scan.isResumable()) {
+            if (change.operation() != Operation.INSERT) {
+                startOver(scan.table); // only an insert commutes with the rows of its one view
+            }
             return;
         }
         recentBytes -= scan.recent.bytes();

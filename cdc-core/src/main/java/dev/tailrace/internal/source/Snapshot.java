@@ -55,6 +55,11 @@ public interface Snapshot extends AutoCloseable {
         return Optional.empty();
     }
 
+    /** Whether core may open and read the log from inside {@link Rows#add} while this table is {@link #read}. */
+    default boolean letsLogFlow(TableId table) {
+        return false;
+    }
+
     /** Reads every row, with the schema of {@link #table}. */
     void read(TableId table, Rows rows) throws SQLException;
 

@@ -2,7 +2,9 @@ package dev.tailrace.internal.snapshot;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tailrace.Change;
 import dev.tailrace.Operation;
+import dev.tailrace.Pipeline;
 import dev.tailrace.internal.checkpoint.PipelineState;
 import java.util.List;
 import java.util.function.Consumer;
@@ -122,5 +124,20 @@ class ChunkRacesTest extends ModelFixture {
         afterTheViewOf(500, ModelTable.Transaction::rewriteUnlogged);
         runToEqual(pipeline());
         assertThat(sink.count(Operation.SNAPSHOT_BEGUN)).isEqualTo(2);
+    }
+
+    @Test
+    void insertsComeBetweenTheReadsOfATableThatIsReadInOneView() {
+        source.chunked = false;
+        try (Pipeline pipeline = pipeline().snapshotRate(50).start()) {
+            await(() -> !sink.rows().isEmpty());
+            table.commit(transaction -> transaction.put(5));
+            catchUp(pipeline);
+        }
+        assertThat(sink.rows()).isEqualTo(table.now());
+        assertThat(sink.changes)
+                .extracting(Change::operation)
+                .containsSubsequence(Operation.READ, Operation.INSERT, Operation.READ)
+                .containsOnlyOnce(Operation.SNAPSHOT_BEGUN);
     }
 }

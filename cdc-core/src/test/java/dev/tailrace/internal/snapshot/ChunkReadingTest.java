@@ -85,6 +85,8 @@ class ChunkReadingTest extends ModelFixture {
         try (Pipeline pipeline = pipeline().snapshotRate(20).batchSize(1).start()) {
             await(() -> !sink.rows().isEmpty());
             pipeline.pauseSnapshots();
+            await(() -> pipeline.snapshotProgress().get(0).isPaused());
+            table.commit(transaction -> transaction.delete(0));
             assertTheLogFlows();
             assertThat(sink.count(Operation.SWEEP)).isZero();
         }

@@ -191,6 +191,11 @@ final class ModelSource implements Source, Connector {
         }
 
         @Override
+        public boolean letsLogFlow(TableId id) {
+            return true;
+        }
+
+        @Override
         public void read(TableId id, Rows rows) {
             table.after(ModelTable.transactionsBelow(position)).values().forEach(row -> rows.add(row, rowBytes));
         }

@@ -181,6 +181,11 @@ public final class ConsistentSnapshot implements Snapshot {
     }
 
     @Override
+    public boolean letsLogFlow(TableId id) {
+        return keyed(id).isTransactional();
+    }
+
+    @Override
     public void read(TableId id, Rows rows) throws SQLException {
         SourceTable table = table(id);
         TableDefinition definition = requireNonNull(DefinitionFormat.fromNotes(table.notes()));

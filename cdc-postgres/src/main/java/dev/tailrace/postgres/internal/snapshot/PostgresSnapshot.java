@@ -115,6 +115,11 @@ public final class PostgresSnapshot implements Snapshot {
     }
 
     @Override
+    public boolean letsLogFlow(TableId id) {
+        return true;
+    }
+
+    @Override
     public void read(TableId id, Rows rows) {
         PgTable table = requireNonNull(tables.get(id));
         String from = " FROM " + table.inQuery();

@@ -1,9 +1,12 @@
 package dev.tailrace.testkit.internal.conformance;
 
+import static java.util.Objects.requireNonNull;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import dev.tailrace.Change;
 import dev.tailrace.Operation;
+import dev.tailrace.OrderKey;
 import dev.tailrace.Pipeline;
 import dev.tailrace.Source;
 import dev.tailrace.TailraceException;
@@ -11,6 +14,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** Snapshots in chunks: the races with the log, resuming and pausing. Table t has the ids 1 to 100, ten to a chunk. */
@@ -118,5 +122,37 @@ public interface ChunkScenarios extends Scenarios {
         }
         follower.assertEqualTo("t");
         assertEquals(100, idsRead(follower).size());
+    }
+
+    @Test
+    default void theLogFlowsDuringALongReadOfAKeylessTableUntilThatIsUpdated() {
+        db().execute("CREATE TABLE bag (n int); CREATE TABLE later (n int); " + TABLE + "; "
+                + Scenarios.insertRange("bag", 1, 2_000, ""));
+        db().logWholeOldRows("bag");
+        db().logWholeOldRows("later");
+        Follower follower = db().follow("bag", "later", "t")
+                .with(builder -> builder.snapshotRate(40).idleBeat(Duration.ofMillis(50)));
+        try (Pipeline pipeline = follower.builder().start()) {
+            Follower.await("the first reads", () -> count(follower, Operation.READ) > 0);
+            db().execute("INSERT INTO bag VALUES (1); INSERT INTO later VALUES (1); INSERT INTO t VALUES (1)");
+            Follower.await("the log is released", db().releaseOfLogSoFar(follower));
+            assertEquals(3, count(follower, Operation.INSERT));
+            assertEquals(2, count(follower, Operation.SNAPSHOT_BEGUN));
+
+            db().execute("DELETE FROM bag WHERE n = 1 OR n > 10");
+            Follower.awaitCaughtUp(pipeline);
+        }
+        List<Change> ofBag = follower.changes().stream()
+                .filter(change -> change.table().name().equals("bag"))
+                .toList();
+        OrderKey sweep = ofBag.get(ofBag.size() - 1).order();
+        assertEquals(
+                IntStream.rangeClosed(2, 10).boxed().toList(),
+                Follower.rows(ofBag).stream()
+                        .filter(row -> row.order().compareTo(sweep) >= 0)
+                        .map(row -> requireNonNull(row.after()).getInt("n"))
+                        .sorted()
+                        .toList());
+        follower.assertEqualTo("later");
     }
 }
