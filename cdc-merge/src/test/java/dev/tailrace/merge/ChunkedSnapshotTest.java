@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tailrace.Batch;
+import dev.tailrace.Change;
 import dev.tailrace.Column;
 import dev.tailrace.OrderKey;
 import dev.tailrace.RetryableException;
@@ -125,5 +126,33 @@ class ChunkedSnapshotTest extends SinkFixture {
         restart(DOCS);
         sink.write(feed.snapshot(DOCS, row(1, 1, "a"), row(2, 1, "b")).take());
         assertThat(warehouse.rows(DOCS)).hasSize(2);
+    }
+
+    /** The sweep is loaded before each statement of a run in turn. */
+    @Test
+    void aScriptWithHardDeletesSweepsThoughItsFloorHasPassedTheSnapshotsBeginning() throws Exception {
+        Batch before = feed.snapshot(DOCS, row(1, 1, "gone"), row(2, 1, "b"))
+                .transaction()
+                .beginScan(DOCS)
+                .transaction()
+                .update(DOCS, null, row(2, 2, "c"))
+                .take();
+        List<Change> sweep = feed.endScan(DOCS).take().changes();
+        try (JdbcTarget target = JdbcTarget.of(Dialect.SQLITE)) {
+            for (int loadedAt = 0, steps = 1; loadedAt < steps; loadedAt++) {
+                ScheduledMerge merge = new ScheduledMerge(
+                                target, MergeSql.builder(Dialect.SQLITE).mode(TableMode.HARD_DELETE), DOCS)
+                        .pruning(true);
+                merge.run(before);
+                List<String> run = merge.steps(DOCS.table());
+                steps = run.size();
+                run.subList(0, loadedAt).forEach(target::execute);
+                merge.land(sweep);
+                run.subList(loadedAt, steps).forEach(target::execute);
+                merge.lacksRowsInRun(DOCS.table());
+                assertThat(merge.rows(DOCS)).containsExactly("2|2|c");
+                assertThat(merge.waitingChanges(DOCS)).isEmpty();
+            }
+        }
     }
 }

@@ -49,11 +49,18 @@ class ManyTablesTest extends SinkFixture {
         int statements = traffic.statements().size();
         long chars = traffic.chars();
 
+        traffic.reset();
         for (int number = 1; number < TABLES; number++) {
             feed.beginScan(tables[number]);
             if (number % 200 == 0 || number == TABLES - 1) {
                 deliver();
             }
+        }
+        boolean asksInBulk = engine == Engine.DUCKDB || engine == Engine.POSTGRESQL;
+        if (asksInBulk) {
+            assertThat(traffic.statements().size())
+                    .as("statements to create the tables")
+                    .isLessThan(5 * TABLES);
         }
         Stream.of(tables).skip(1).forEach(table -> feed.read(table, 1, 0, "a").endScan(table));
         deliver();
@@ -65,8 +72,10 @@ class ManyTablesTest extends SinkFixture {
         traffic.reset();
         restart(watchedSink(), tables);
         assertThat(feed.state().tables()).hasSize(TABLES);
-        if (engine == Engine.DUCKDB || engine == Engine.POSTGRESQL) {
-            assertThat(traffic.statements()).as("one probe of each table").hasSizeLessThan(2 * TABLES);
+        if (asksInBulk) {
+            assertThat(traffic.statements().size())
+                    .as("statements to start again")
+                    .isLessThan(2 * TABLES);
         }
         feed.transaction();
         Stream.of(tables).forEach(table -> feed.update(table, null, row(1, 3)));

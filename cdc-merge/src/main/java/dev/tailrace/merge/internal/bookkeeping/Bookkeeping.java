@@ -16,6 +16,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Our own tables on the target. Where it has schemas they get their own, so that no search path hides them. */
@@ -23,6 +26,7 @@ public final class Bookkeeping {
     public static final String SCHEMA = "_cdc_tailrace";
 
     private static final int FORMAT = 2;
+    private static final int NAMES_PER_QUERY = 200;
     private static final Map<String, String> PIECE_COLUMNS =
             Map.of("pipeline_id", "''", "fencing_token", "0", "resume_position", "''", "delivered_key", "''");
     private static final String BY_TABLE = " WHERE table_schema = ? AND table_name = ?";
@@ -205,6 +209,37 @@ public final class Bookkeeping {
                 .findFirst();
     }
 
+    /** As {@link #table}, in few statements. */
+    public Map<TableId, TableRecord> tables(List<TableId> names, String pipelineId) throws SQLException {
+        Map<TableId, TableRecord> found = new HashMap<>();
+        for (int from = 0; from < names.size(); from += NAMES_PER_QUERY) {
+            Map<String, List<String>> bySchema =
+                    names.subList(from, Math.min(names.size(), from + NAMES_PER_QUERY)).stream()
+                            .collect(Collectors.groupingBy(
+                                    TableId::schema, Collectors.mapping(TableId::name, Collectors.toList())));
+            for (Map.Entry<String, List<String>> group : bySchema.entrySet()) {
+                String where = " WHERE pipeline_id = ? AND table_schema = ? AND table_name IN (?"
+                        + ", ?".repeat(group.getValue().size() - 1) + ")";
+                Object[] arguments = Stream.concat(Stream.of(pipelineId, group.getKey()), group.getValue().stream())
+                        .toArray();
+                records(where, arguments)
+                        .forEach(record -> found.put(record.table().id(), record));
+            }
+        }
+        return found;
+    }
+
+    /** Those of the names under which, or the like of which, no pipeline has a record. */
+    public Set<TableId> unrecorded(List<TableId> names) throws SQLException {
+        Set<String> taken = Set.copyOf(Sql.list(
+                connection,
+                "SELECT table_schema, table_name FROM " + tables,
+                row -> dialect.names().foldTable(new TableId(row.getString(1), row.getString(2)))));
+        return names.stream()
+                .filter(name -> !taken.contains(dialect.names().foldTable(name)))
+                .collect(Collectors.toSet());
+    }
+
     public List<TableRecord> tables(String pipelineId) throws SQLException {
         return records(" WHERE pipeline_id = ?", pipelineId);
     }
@@ -252,12 +287,17 @@ public final class Bookkeeping {
 
     /** Stores the whole record, in place of any pipeline's. */
     public void saveTable(TableRecord record) throws SQLException {
-        TableId id = record.table().id();
-        Progress progress = record.progress();
         // A record under a name that the target takes for this one would let its pipeline claim the table too.
-        for (TableId other : namedAlike(id)) {
+        for (TableId other : namedAlike(record.table().id())) {
             forgetTable(other);
         }
+        addTable(record);
+    }
+
+    /** For a table that is {@link #unrecorded}. */
+    public void addTable(TableRecord record) throws SQLException {
+        TableId id = record.table().id();
+        Progress progress = record.progress();
         update(
                 "INSERT INTO " + tables + " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
                 id.schema(),

@@ -43,6 +43,7 @@ final class Definitions {
 
     // Known for the one transaction that this object serves.
     private final Set<TableId> absent = new HashSet<>();
+    private final Set<TableId> unrecorded = new HashSet<>();
     private final Set<String> schemas = new HashSet<>();
     private boolean locked;
 
@@ -59,6 +60,7 @@ final class Definitions {
         if (tables.size() > 1) {
             lock();
             List<TableId> names = tables.stream().map(options.names()::of).toList();
+            unrecorded.addAll(books.unrecorded(names));
             absent.addAll(names);
             absent.removeAll(dialect.session().describeAll(connection, names).keySet());
         }
@@ -155,7 +157,11 @@ final class Definitions {
     TableRecord save(String pipelineId, TargetTable table, OrderKey shapedAt, Progress progress) throws SQLException {
         ExistingTable existing = dialect.session().describeExisting(connection, table.id());
         TableRecord record = TableRecord.of(pipelineId, table, existing, shapedAt, progress);
-        books.saveTable(record);
+        if (unrecorded.remove(table.id())) {
+            books.addTable(record);
+        } else {
+            books.saveTable(record);
+        }
         return record;
     }
 

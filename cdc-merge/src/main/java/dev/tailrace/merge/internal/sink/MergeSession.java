@@ -151,7 +151,9 @@ public final class MergeSession implements AutoCloseable {
                         now(),
                         this::snapshotTime),
                 changes);
-        each(writers, TableWriter::begin);
+        Map<TableId, TableRecord> records =
+                books.tables(writers.stream().map(TableWriter::nameOnTarget).toList(), checkpoint.pipelineId());
+        each(writers, writer -> writer.begin(records));
         definitions.expect(writers.stream()
                 .filter(TableWriter::startsAnew)
                 .map(TableWriter::schema)

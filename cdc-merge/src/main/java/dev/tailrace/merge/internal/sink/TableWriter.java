@@ -24,6 +24,8 @@ import dev.tailrace.merge.internal.rows.Tombstones;
 import dev.tailrace.merge.internal.sql.TargetTable;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Applies one table's part of one batch, in the open transaction: it drops replays, and hands the rest to the mode. */
@@ -58,10 +60,13 @@ final class TableWriter {
         return progress.marks().held() != null;
     }
 
-    /** Reads the table's record, and throws if the table has lost rows. */
-    void begin() throws SQLException {
-        record = scope.books()
-                .table(scope.options().names().of(schema), scope.checkpoint().pipelineId())
+    TableId nameOnTarget() {
+        return scope.options().names().of(schema);
+    }
+
+    /** Takes the table's record from those of the batch, and throws if the table has lost rows. */
+    void begin(Map<TableId, TableRecord> records) throws SQLException {
+        record = Optional.ofNullable(records.get(nameOnTarget()))
                 .filter(found -> found.table().source().equals(id))
                 .orElse(null);
         if (record != null) {
