@@ -5,7 +5,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tailrace.testkit.TestDatabase;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
 import java.util.HexFormat;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
@@ -58,8 +67,57 @@ class FiltersTest extends CommandFixture {
     }
 
     @Test
+    void aSpoolHoldsOnlyHashesWhichThenReplaceThePlainRowsOfAKeylessTarget() throws Exception {
+        source.execute("ALTER TABLE items DROP CONSTRAINT items_pkey, REPLICA IDENTITY FULL");
+        cdc.with("CDC_HASH_SECRET", SECRET);
+        sync(warehouse());
+        source.execute("UPDATE items SET note = 'plain words' WHERE id = 1");
+        Cdc.Running running;
+        try (Connection holdsTheFile = DriverManager.getConnection(warehouse())) {
+            running = cdc.start(on(
+                    source,
+                    "sync",
+                    "--target",
+                    warehouse(),
+                    "--until-caught-up",
+                    "--spool-when-down",
+                    "--hash",
+                    "items.note"));
+            String hash = hmac("plain words");
+            while (!spooled().contains(hash)) {
+                assertThat(running.process().waitFor(20, TimeUnit.MILLISECONDS))
+                        .as(Files.readString(running.err()))
+                        .isFalse();
+            }
+            assertThat(spooled()).doesNotContain("plain words", SECRET);
+            assertThat(holdsTheFile.isClosed()).isFalse();
+        }
+        running.finish().assertSuccess();
+
+        assertThat(inWarehouse("SELECT note FROM public.items WHERE NOT _cdc_deleted ORDER BY id"))
+                .containsExactly(List.of(hmac("plain words")), List.of(hmac("two")));
+    }
+
+    private String spooled() throws IOException {
+        StringBuilder all = new StringBuilder();
+        Path spool = folder.resolve(".tailrace/tailrace.spool");
+        if (Files.isDirectory(spool)) {
+            try (DirectoryStream<Path> segments = Files.newDirectoryStream(spool, "*.segment")) {
+                for (Path segment : segments) {
+                    all.append(Files.readString(segment, StandardCharsets.ISO_8859_1));
+                }
+            }
+        }
+        return all.toString();
+    }
+
+    @Test
     void badRulesAreRefusedWithTheirFix() throws Exception {
-        cdc.run(on(source, "check", "--where", "note = 'one'")).assertRefusal(1, "--where needs a table");
-        cdc.run(on(source, "check", "--hash", "items.note")).assertRefusal(1, "CDC_HASH_SECRET");
+        Cdc.Result noTable = cdc.run(on(source, "check", "--where", "note = 'one'"));
+Cdc.Result noSecret = cdc.run(on(source, "check", "--hash", "items.note"));
+
+assertThat(List.of(noTable.exit(), noSecret.exit())).containsOnly(1);
+assertThat(noTable.err()).contains("--where needs a table", "Fix: ").doesNotContain("\tat ");
+assertThat(noSecret.err()).contains("Fix: set CDC_HASH_SECRET").doesNotContain("\tat ");
     }
 }

@@ -11,6 +11,7 @@ import dev.tailrace.TableId;
 import dev.tailrace.TableSchema;
 import dev.tailrace.TailraceException;
 import dev.tailrace.internal.checkpoint.PipelineState;
+import dev.tailrace.internal.filter.Rules;
 import dev.tailrace.internal.jdbc.Failures;
 import dev.tailrace.internal.sink.CapturedSource;
 import dev.tailrace.internal.sink.OpenContext;
@@ -292,7 +293,7 @@ final class Relay {
     private SinkContext contextAt(PipelineState had) {
         Map<TableId, TableSchema> tables = new LinkedHashMap<>();
         requireNonNull(context).tables().forEach(table -> tables.put(table.table(), table));
-        had.tableStates().forEach((id, table) -> tables.putIfAbsent(id, table.schema()));
+        had.tableStates().forEach((id, table) -> tables.putIfAbsent(id, Rules.lastShown(table)));
         return new OpenContext(had, List.copyOf(tables.values()), CapturedSource.of(context));
     }
 
