@@ -114,10 +114,10 @@ class FiltersTest extends CommandFixture {
     @Test
     void badRulesAreRefusedWithTheirFix() throws Exception {
         Cdc.Result noTable = cdc.run(on(source, "check", "--where", "note = 'one'"));
-Cdc.Result noSecret = cdc.run(on(source, "check", "--hash", "items.note"));
+        Cdc.Result noSecret = cdc.run(on(source, "check", "--hash", "items.note"));
 
-assertThat(List.of(noTable.exit(), noSecret.exit())).containsOnly(1);
-assertThat(noTable.err()).contains("--where needs a table", "Fix: ").doesNotContain("\tat ");
-assertThat(noSecret.err()).contains("Fix: set CDC_HASH_SECRET").doesNotContain("\tat ");
+        assertThat(List.of(noTable.exit(), noSecret.exit())).containsOnly(1);
+        assertThat(noTable.err()).contains("--where needs a table", "Fix: ").doesNotContain("\tat ");
+        assertThat(noSecret.err()).contains("Fix: set CDC_HASH_SECRET").doesNotContain("\tat ");
     }
 }
