@@ -19,6 +19,7 @@ import java.util.Random;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -36,6 +37,7 @@ class SpoolWhileSinkIsDownTest extends PipelineFixture {
         final List<Operation> events = new CopyOnWriteArrayList<>();
         final List<Change> uncommitted = new ArrayList<>();
         final List<Acknowledgement> waiting = new ArrayList<>();
+        final AtomicInteger callsUntilDown = new AtomicInteger(-1);
         volatile String checkpoint;
         volatile boolean down;
         volatile BooleanSupplier failsBeforeCommit = () -> false;
@@ -44,6 +46,9 @@ class SpoolWhileSinkIsDownTest extends PipelineFixture {
 
         @Override
         public Optional<Checkpoint> loadCheckpoint(String pipeline) throws IOException {
+            if (callsUntilDown.getAndDecrement() == 0) {
+                down = true;
+            }
             failIf(down);
             return Optional.ofNullable(checkpoint).map(Checkpoint::parse);
         }
@@ -467,5 +472,20 @@ class SpoolWhileSinkIsDownTest extends PipelineFixture {
         assertThatThrownBy(spooling(recorder).snapshot(SnapshotMode.ONLY)::start)
                 .hasMessageContaining("no log to release");
         assertThatThrownBy(pipeline().spoolWhileSinkIsDown(true)::open).hasMessageContaining("no sink");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1, 2, 3})
+    void aTargetThatGoesDownAtAnyStepOfConnectingIsSpooledFor(int callsThatPass) throws Exception {
+        catchUp(spooling(target));
+        target.callsUntilDown.set(callsThatPass);
+        try (Pipeline pipeline = spooling(target).parkAfter(1, PATIENCE).start()) {
+            assertThat(pipeline.state()).isEqualTo(Pipeline.State.RUNNING);
+            commitAndAwaitRelease(1);
+            target.down = false;
+            assertThat(pipeline.awaitCaughtUp(PATIENCE)).isTrue();
+            await(() -> news.contains("delivered"));
+        }
+        assertThat(target.rows).containsExactly(1);
     }
 }

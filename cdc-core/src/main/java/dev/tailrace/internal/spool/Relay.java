@@ -3,6 +3,7 @@ package dev.tailrace.internal.spool;
 import static java.util.Objects.requireNonNull;
 
 import dev.tailrace.Batch;
+import dev.tailrace.Checkpoint;
 import dev.tailrace.CheckpointingSink;
 import dev.tailrace.RetryableException;
 import dev.tailrace.Sink;
@@ -19,6 +20,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
@@ -110,9 +112,20 @@ final class Relay {
         return stamped(host.withRequests().apply(had));
     }
 
-    /** Whether the source is read from somewhere other than the sink's own checkpoint. */
-    boolean readsPastSink() {
-        return foundAtLoad == null || !queue.isEmpty();
+    /** The sink's checkpoint once more, if that is where the source is read from. */
+    Optional<Checkpoint> loadAgain() {
+        PipelineState found = foundAtLoad;
+        if (found == null || !queue.isEmpty() || !(sink instanceof CheckpointingSink keeper)) {
+            return Optional.empty();
+        }
+        try {
+            return keeper.loadCheckpoint(setup.pipeline());
+        } catch (Exception e) {
+            ledger = new SinkLedger(found);
+            foundAtLoad = null;
+            goDown(Failures.ofSink(e));
+            return Optional.empty();
+        }
     }
 
     void open(SinkContext opening) throws Exception {

@@ -105,9 +105,7 @@ public final class SpoolingSink implements CheckpointingSink {
 
     @Override
     public Optional<Checkpoint> loadCheckpoint(String pipeline) throws Exception {
-        return !relay().readsPastSink() && real() instanceof CheckpointingSink keeper
-                ? keeper.loadCheckpoint(pipeline)
-                : Optional.empty();
+        return relay().loadAgain();
     }
 
     @Override
