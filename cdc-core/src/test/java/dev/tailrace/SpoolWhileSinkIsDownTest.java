@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tailrace.internal.checkpoint.Fencing;
+import dev.tailrace.internal.checkpoint.PipelineState;
 import dev.tailrace.internal.pipeline.CutBatch;
 import java.io.File;
 import java.io.IOException;
@@ -18,6 +19,7 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
@@ -331,7 +333,7 @@ class SpoolWhileSinkIsDownTest extends PipelineFixture {
     void aSnapshotThatBothTheTargetAndTheSpoolTookUnderTheSameKeysIsTakenAgain() throws Exception {
         source.commit(1, 2, 3);
         catchUp(spooling(target));
-        spooling(target).admin().resnapshot();
+        requestResnapshotInTheCheckpoint();
         runAndForgetInTheStore();
         target.down = true;
         CountDownLatch spooled = new CountDownLatch(1);
@@ -344,7 +346,7 @@ class SpoolWhileSinkIsDownTest extends PipelineFixture {
                 })
                 .batchSize(1)
                 .start()) {
-            spooled.await();
+            assertThat(spooled.await(PATIENCE.toSeconds(), TimeUnit.SECONDS)).isTrue();
             commitAndAwaitRelease(4);
         }
         target.down = false;
@@ -367,11 +369,23 @@ class SpoolWhileSinkIsDownTest extends PipelineFixture {
         source.released = released;
     }
 
-    @Test
-    void aResnapshotAskedForDuringTheOutageHappensOnce() throws Exception {
+    private void requestResnapshotInTheCheckpoint() {
+        CheckpointStore files = CheckpointStore.file(folder);
+        try (CheckpointStore.Lease lease = files.acquire("p")) {
+            lease.save(PipelineState.from(files.read("p").orElseThrow()).withRequested(List.of(FakeSource.TABLE)));
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aResnapshotAskedForDuringTheOutageHappensOnce(boolean posted) throws Exception {
         source.commit(1);
         catchUp(spooling(target));
-        spooling(target).admin().resnapshot();
+        if (posted) {
+            spooling(target).admin().resnapshot();
+        } else {
+            requestResnapshotInTheCheckpoint();
+        }
         target.events.clear();
         spoolAndStop(2);
         spoolAndStop(3);

@@ -1,6 +1,7 @@
 package dev.tailrace.cli.console;
 
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.logging.Handler;
 import java.util.logging.Level;
 import java.util.logging.LogManager;
@@ -13,8 +14,8 @@ public final class LogLines extends Handler {
     // The logging framework forgets the level of a logger that nobody holds.
     private static final Logger TAILRACE = Logger.getLogger("dev.tailrace");
     private static final Logger POOLS = Logger.getLogger("com.zaxxer.hikari");
-    // It logs the retries and failures that the command line words itself.
-    private static final String PIPELINE_LIFE = ".RunningPipeline";
+    // They log the retries and failures that the command line words itself.
+    private static final List<String> PIPELINE_LIFE = List.of(".RunningPipeline", ".Outage");
 
     private final Console console;
 
@@ -40,7 +41,7 @@ public final class LogLines extends Handler {
         if (console.isVerbose()) {
             console.say(entry.getInstant().truncatedTo(ChronoUnit.MILLIS) + " " + entry.getLevel() + " "
                     + logger.substring(logger.lastIndexOf('.') + 1) + ": " + message);
-        } else if (!logger.endsWith(PIPELINE_LIFE)) {
+        } else if (PIPELINE_LIFE.stream().noneMatch(logger::endsWith)) {
             console.say("Warning: " + message);
         }
     }
