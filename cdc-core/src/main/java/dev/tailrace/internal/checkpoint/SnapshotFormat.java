@@ -30,7 +30,8 @@ final class SnapshotFormat {
             json.put("estimatedRows", scan.estimatedRows());
             scans.add(json);
         });
-        return new TreeMap<>(Map.of("scans", scans, "paused", state.paused(), "only", state.only()));
+        return new TreeMap<>(
+                Map.of("scans", scans, "paused", state.paused(), "only", state.only(), "skipping", state.skipping()));
     }
 
     static SnapshotState state(JsonObject json) {
@@ -47,6 +48,6 @@ final class SnapshotFormat {
                             scan.number("rows"),
                             scan.number("estimatedRows")));
         }
-        return new SnapshotState(scans, json.flag("paused"), json.flag("only"));
+        return new SnapshotState(scans, json.flag("paused"), json.flag("only"), json.flag("skipping"));
     }
 }

@@ -239,6 +239,9 @@ final class Capture implements Runnable {
     /** Returns whether there were any. */
     private boolean takeRequests() throws SQLException {
         List<Request> requests = inbox.fresh();
+        if (link.steering().wantsReconnect()) {
+            return false; // the next connection takes them, since it may have other tables
+        }
         if (!requests.isEmpty()) {
             if (link.steering().isAwaited(requests)) {
                 catchUpAfter(session.head());
@@ -255,6 +258,7 @@ final class Capture implements Runnable {
             return;
         }
         catchUpAt = null;
+        batcher.scans().doneSkipping();
         if (settings.snapshots().mode() == SnapshotMode.ONLY) {
             batcher.cutIfAny();
             attachment.detachAll();

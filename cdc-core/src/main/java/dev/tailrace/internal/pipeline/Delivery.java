@@ -8,7 +8,6 @@ import dev.tailrace.Sink;
 import dev.tailrace.TailraceException;
 import dev.tailrace.internal.change.CapturedEvent;
 import dev.tailrace.internal.jdbc.Failures;
-import dev.tailrace.internal.snapshot.ProgressBoard;
 import dev.tailrace.internal.spool.SpoolingSink;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -104,10 +103,11 @@ final class Delivery {
                 milestones.add(new Milestone(ledger.issued(), to -> to.onSnapshotDone(sweep.table(), sweep.rows())));
             }
         }
-        ProgressBoard board = stream.steering().progress();
-        board.update(batch.checkpoint().snapshots(), reads, lastRead == null ? null : lastRead.table());
+        stream.steering().showProgress(batch.checkpoint(), reads, lastRead == null ? null : lastRead.table());
         if (lastRead != null) {
-            board.of(lastRead.table())
+            stream.steering()
+                    .progress()
+                    .of(lastRead.table())
                     .ifPresent(progress -> tell(to -> {
                         to.onSnapshotProgress(progress.table(), progress.rows(), progress.estimatedRows());
                         to.onProgress(progress);

@@ -69,7 +69,7 @@ final class LiveTables {
         removed = nowRemoved;
         connector = changed;
         steering.selected(inspection);
-        steering.reconnect("The tables have changed.");
+        steering.reconnect();
     }
 
     private List<TableId> matching(List<String> names, Inspection inspection, String fix) {

@@ -97,7 +97,7 @@ public final class PullStream implements ChangeStream {
             @Nullable Sink sink,
             Steering steering,
             Consumer<SourceSession> onSession) {
-        List<Request> requests = steering.mailbox().requests(settings.name());
+        List<Request> requests = steering.waiting();
         PipelineState loaded;
         if (sink instanceof SpoolingSink spooling) {
             loaded = Startup.loadSpooled(settings.name(), store, lease, spooling, requests, steering);
@@ -137,7 +137,7 @@ public final class PullStream implements ChangeStream {
             requests.forEach(request -> steering.mailbox().remove(settings.name(), request));
             steering.carriedOut(requests);
             steering.selected(inspection);
-            steering.progress().update(state.snapshots(), 0, null);
+            steering.showProgress(state, 0, null);
             PullStream stream =
                     new PullStream(settings, session, inspection, new Ledger(lease, state), spool, steering);
             stream.reader.start();

@@ -17,6 +17,7 @@ import dev.tailrace.internal.source.SourceTable;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -34,7 +35,6 @@ final class Snapshots implements AutoCloseable {
     private final ChunkCopier chunks;
     private final WholeTables wholeTables;
     private final boolean keptBySink;
-    private final boolean hadTables;
 
     Snapshots(Link link, Inbox inbox) {
         this.settings = link.settings();
@@ -54,7 +54,6 @@ final class Snapshots implements AutoCloseable {
                 throttle,
                 new ChunkOutlet(batcher));
         this.keptBySink = link.initial().keptBySink();
-        this.hadTables = !link.initial().tables().isEmpty();
     }
 
     ChunkCopier chunks() {
@@ -79,7 +78,9 @@ final class Snapshots implements AutoCloseable {
     void carryOut(List<Request> requests) {
         for (Request request : requests) {
             if (request.kind() == Request.Kind.RESNAPSHOT) {
-                request.tables().stream().filter(batcher.tables()::containsKey).forEach(this::request);
+                request.tables().stream()
+                        .filter(Set.copyOf(inspection.tableIds())::contains)
+                        .forEach(this::request);
             } else {
                 pause(request.kind() == Request.Kind.PAUSE_SNAPSHOTS);
             }
@@ -138,6 +139,7 @@ final class Snapshots implements AutoCloseable {
                 copier.begin(table, chunked);
             }
         }
+        scans.doneSkipping();
         wholeTables.copy(view, copier, whole);
         if (scans.isPaused() && !scans.isEmpty()) {
             LOG.warn(
@@ -151,7 +153,7 @@ final class Snapshots implements AutoCloseable {
             return true;
         } else if (!known) {
             // The log lacks the first rows of a table that was created under a pattern.
-            return hadTables && !inspection.selection().namesExactly(id);
+            return !scans.isSkipping() && !inspection.selection().namesExactly(id);
         } else if (!keptBySink) {
             LOG.warn(
                     "{} is not read again, since snapshots are off. Run `cdc resnapshot` if the sink needs its rows.",

@@ -91,7 +91,7 @@ final class Startup {
                         lease,
                         () -> load(name, store, sink.real(), requests),
                         state -> withRequests(state, requests),
-                        () -> steering.reconnect("The sink has lost tables.")));
+                        steering::reconnect));
     }
 
     private static PipelineState withRequests(PipelineState before, List<Request> requests) {
@@ -236,7 +236,9 @@ final class Startup {
         });
         state.requested().forEach(table -> scans.put(table, ScanState.NOT_BEGUN));
         scans.keySet().removeIf(table -> !selected.contains(table) && !known.containsKey(table));
-        return new SnapshotState(scans, state.snapshots().paused(), only);
+        boolean skipping = mode == SnapshotMode.NEVER
+                && (state.resume() == null || state.snapshots().skipping());
+        return new SnapshotState(scans, state.snapshots().paused(), only, skipping);
     }
 
     static String names(Collection<TableId> tables) {

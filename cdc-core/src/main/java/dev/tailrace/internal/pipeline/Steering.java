@@ -1,10 +1,12 @@
 package dev.tailrace.internal.pipeline;
 
 import dev.tailrace.CheckpointStore;
-import dev.tailrace.RetryableException;
+import dev.tailrace.TableId;
 import dev.tailrace.internal.checkpoint.Mailbox;
 import dev.tailrace.internal.checkpoint.MemoryMailbox;
+import dev.tailrace.internal.checkpoint.PipelineState;
 import dev.tailrace.internal.checkpoint.Request;
+import dev.tailrace.internal.checkpoint.SnapshotState;
 import dev.tailrace.internal.snapshot.ProgressBoard;
 import dev.tailrace.internal.source.Inspection;
 import java.util.List;
@@ -38,6 +40,11 @@ final class Steering {
         return mailbox;
     }
 
+    /** {@code lastRead} is the table of the batch's last read, if it has any. */
+    void showProgress(PipelineState state, long reads, @Nullable TableId lastRead) {
+        progress.update(Attachment.isReleased(state) ? SnapshotState.NONE : state.snapshots(), reads, lastRead);
+    }
+
     ProgressBoard progress() {
         return progress;
     }
@@ -47,7 +54,14 @@ final class Steering {
         return posts.get();
     }
 
-    void post(Request request) {
+    /** For a connect. What is no longer there, another instance has carried out. */
+    synchronized List<Request> waiting() {
+        List<Request> requests = mailbox.requests(pipeline);
+        awaited.retainAll(requests);
+        return requests;
+    }
+
+    synchronized void post(Request request) {
         if (request.kind() == Request.Kind.RESNAPSHOT) {
             awaited.add(request);
         }
@@ -83,11 +97,12 @@ final class Steering {
     }
 
     /** Has the pipeline finish its batch and connect anew, with no wait. */
-    void reconnect(String reason) {
-        if (!reconnects) {
-            throw new RetryableException(reason + " Open the stream again.");
-        }
+    void reconnect() {
         reconnectWanted = true;
+    }
+
+    boolean canReconnect() {
+        return reconnects;
     }
 
     boolean wantsReconnect() {

@@ -35,7 +35,10 @@ final class Watch {
 
     void lookIfDue(long nowNanos) throws SQLException {
         if (nowNanos - nextNanos >= 0) {
-            look(link.settings().snapshots().mode() != SnapshotMode.ONLY);
+            // Connecting anew would end a stream that its caller pulls, and cost an ephemeral source a gap.
+            look(link.steering().canReconnect()
+                    && !link.settings().connector().isEphemeral()
+                    && link.settings().snapshots().mode() != SnapshotMode.ONLY);
         }
     }
 
@@ -82,6 +85,6 @@ final class Watch {
             return;
         }
         LOG.info("Pipeline {} connects anew, to capture {}.", link.settings().name(), names);
-        link.steering().reconnect("The source has new tables that the selection matches: " + names + ".");
+        link.steering().reconnect();
     }
 }

@@ -27,6 +27,7 @@ final class Chunk {
     }
 
     final Scan scan;
+    final int pass;
 
     /** The view shows every transaction below this. */
     final Position since;
@@ -48,7 +49,8 @@ final class Chunk {
     @Nullable
     Position horizon;
 
-    Chunk(Scan scan, Position since, @Nullable String upTo, List<String> keys) {
+    Chunk(Scan scan, int pass, Position since, @Nullable String upTo, List<String> keys) {
+        this.pass = pass;
         this.scan = scan;
         this.since = since;
         this.upTo = upTo;

@@ -49,6 +49,7 @@ public final class ChunkCopier implements AutoCloseable {
     private final Function<Position, ChunkRun> runs;
     private @Nullable ChunkRun run;
     private @Nullable Position awaited;
+    private @Nullable Position notBelow;
     private long turnEndedNanos;
     private long notBeforeNanos = System.nanoTime();
     private int failures;
@@ -101,7 +102,7 @@ public final class ChunkCopier implements AutoCloseable {
     /** Returns whether it got on. */
     private boolean step(Position reached, long waitMillis) throws SQLException, InterruptedException {
         scans.forgetBelow(run == null ? reached : run.advance(reached));
-        if (System.nanoTime() - notBeforeNanos >= 0) {
+        if (System.nanoTime() - notBeforeNanos >= 0 && (notBelow == null || reached.compareTo(notBelow) >= 0)) {
             startWork(reached);
         }
         ChunkRun current = run;
@@ -109,8 +110,9 @@ public final class ChunkCopier implements AutoCloseable {
             return false;
         }
         for (Chunk chunk : current.ready(waitMillis)) {
-            if (!chunk.scan.canUseViewSince(chunk.since)) {
+            if (!chunk.scan.canUse(chunk)) {
                 close();
+                notBelow = session.head(); // a view that opens while the log is far behind would be lost too
                 return true;
             }
             Position horizon = horizonOf(chunk, current);

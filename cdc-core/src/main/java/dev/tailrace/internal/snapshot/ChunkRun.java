@@ -50,12 +50,14 @@ final class ChunkRun implements AutoCloseable {
     /** What the planner knows of a table, taken from its scan on the reading thread. */
     private static final class Table {
         final Scan scan;
+        final int pass;
         final ChunkedTable reader;
         final @Nullable String start;
         volatile long heapBytesPerRow;
 
         Table(Scan scan) {
             this.scan = scan;
+            this.pass = scan.pass();
             this.reader = scan.reader();
             this.start = scan.after();
         }
@@ -94,7 +96,7 @@ final class ChunkRun implements AutoCloseable {
     }
 
     synchronized void fetch(Scan scan, List<String> keys) {
-        Chunk chunk = new Chunk(scan, reached, null, keys);
+        Chunk chunk = new Chunk(scan, scan.pass(), reached, null, keys);
         ChunkedTable reader = scan.reader();
         fetch = chunk;
         executor.execute(() -> fill(chunk, rows -> reader.fetch(chunk.since, keys, rows)));
@@ -209,7 +211,7 @@ final class ChunkRun implements AutoCloseable {
     }
 
     private synchronized Chunk enqueue(Table table, @Nullable String upTo) {
-        Chunk chunk = new Chunk(table.scan, reached, upTo, List.of());
+        Chunk chunk = new Chunk(table.scan, table.pass, reached, upTo, List.of());
         ranges.add(chunk);
         return chunk;
     }

@@ -43,6 +43,10 @@ public final class Scan {
     private @Nullable ArrayRow lastRow;
 
     private boolean scanned;
+
+    /** Rises when the table is read from its start again, which voids the ranges that were planned. */
+    private int pass;
+
     private long rows;
     private boolean changed;
     private @Nullable ChunkedTable reader;
@@ -148,9 +152,13 @@ public final class Scan {
         changed();
     }
 
-    /** Whether the rows of a view that shows all below this position can still be brought up to date. */
-    boolean canUseViewSince(Position since) {
-        return reader != null && (blindUpTo == null || blindUpTo.compareTo(since) < 0);
+    /** Whether the chunk goes on where the scan stands, and its rows can still be brought up to date. */
+    boolean canUse(Chunk chunk) {
+        return reader != null && chunk.pass == pass && (blindUpTo == null || blindUpTo.compareTo(chunk.since) < 0);
+    }
+
+    int pass() {
+        return pass;
     }
 
     /** Gives up all views that are open now, or that open before this transaction has ended. */
@@ -197,6 +205,7 @@ public final class Scan {
                     "{} is read from its start again: more than {} rows changed their key without their large values.",
                     table,
                     MOST_OWED);
+            pass++;
             owed.clear();
             lastRow = null;
             after = null;

@@ -100,6 +100,15 @@ public final class Scans {
         return due;
     }
 
+    /** Whether the tables that the sink does not know yet were there at the first start. */
+    public boolean isSkipping() {
+        return state.skipping();
+    }
+
+    public void doneSkipping() {
+        state = state.doneSkipping();
+    }
+
     public boolean isPaused() {
         return state.paused();
     }

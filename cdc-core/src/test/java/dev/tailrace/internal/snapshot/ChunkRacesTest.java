@@ -140,4 +140,18 @@ class ChunkRacesTest extends ModelFixture {
                 .containsSubsequence(Operation.READ, Operation.INSERT, Operation.READ)
                 .containsOnlyOnce(Operation.SNAPSHOT_BEGUN);
     }
+
+    @Test
+    void anotherPassVoidsTheRangesThatWereOnlyPlanned() {
+        int rows = Scan.MOST_OWED + 2_000;
+        withRows(rows);
+        source.beforeBound = after -> {
+            if (after != null && table.transactions() == 0) {
+                await(() -> sink.rows().size() == 1_000);
+                table.commit(transaction -> IntStream.range(1_000, rows).forEach(i -> transaction.move(10 * i, -i)));
+                await(() -> source.released > 0);
+            }
+        };
+        runToEqual(pipeline().snapshotChunkRows(1_000));
+    }
 }

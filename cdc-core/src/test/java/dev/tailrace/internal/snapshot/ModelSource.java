@@ -45,6 +45,7 @@ final class ModelSource implements Source, Connector {
     final AtomicInteger rowsRead = new AtomicInteger();
     final AtomicInteger openViews = new AtomicInteger();
     final AtomicInteger mostOpenViews = new AtomicInteger();
+    volatile Consumer<String> beforeBound = after -> {};
     volatile Consumer<Call> beforeView = call -> {};
     volatile Consumer<Call> afterView = call -> {};
 
@@ -217,6 +218,7 @@ final class ModelSource implements Source, Connector {
 
         @Override
         public String keyAfter(String after, int n) {
+            beforeBound.accept(after);
             return table.now().tailMap(after == null ? Integer.MIN_VALUE : number(after), false).keySet().stream()
                     .skip(n - 1)
                     .findFirst()

@@ -66,6 +66,7 @@ class SnapshotModesTest extends ModelFixture {
         Pipeline pipeline = pipeline().snapshot(SnapshotMode.ONLY).start();
         pipeline.await();
         assertThat(pipeline.state()).isEqualTo(Pipeline.State.CLOSED);
+        assertThat(pipeline.snapshotProgress()).isEmpty();
         assertThat(sink.rows()).isEqualTo(table.now());
         assertThat(sink.ids(Operation.READ)).hasSize(100);
         assertThat(source.drops).hasValue(1);

@@ -7,8 +7,10 @@ import dev.tailrace.Pipeline;
 import dev.tailrace.PreflightException;
 import dev.tailrace.SnapshotMode;
 import dev.tailrace.TailraceException;
+import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
@@ -92,5 +94,31 @@ public interface SelectionScenarios extends Scenarios {
                 List.of("READ {id=2}"),
                 follower.with(builder -> builder.resnapshotOnLostLog(true)).syncRows());
         follower.assertEqualTo("t");
+    }
+
+    @Test
+    default void streamOnlyReadsNoTableAfterAnInterruptedStartAndReadsAnAddedOneIfAsked() {
+        db().execute(
+                        "CREATE TABLE t1 (id int PRIMARY KEY); CREATE TABLE t2 (id int PRIMARY KEY); CREATE TABLE b (id int PRIMARY KEY);"
+                                + " INSERT INTO t2 VALUES (1); INSERT INTO b VALUES (2)");
+        Follower follower = db().follow("t*");
+        AtomicInteger batches = new AtomicInteger();
+        follower.with(builder -> builder.snapshot(SnapshotMode.NEVER)
+                .batchSize(1)
+                .sink(batch -> {
+                    if (batches.incrementAndGet() == 2) {
+                        throw new IOException("interrupted");
+                    }
+                    follower.write(batch);
+                }));
+        try (Pipeline pipeline = follower.builder().start()) {
+            Follower.awaitCaughtUp(pipeline);
+            pipeline.addTables("b");
+            pipeline.resnapshot("b");
+            Follower.awaitCaughtUp(pipeline);
+        }
+        assertEquals(
+                List.of("READ {id=2}"),
+                Follower.rows(follower.changes()).stream().map(Follower::brief).toList());
     }
 }
