@@ -51,7 +51,8 @@ class TransactionalSinkContractTest extends SinkContract {
     private static void write(Connection connection, Batch batch) throws SQLException {
         for (Change change : batch) {
             if (change instanceof RowChange row) {
-                if (row.operation() == Operation.UPDATE || row.operation() == Operation.DELETE) {
+                if (row.operation()
+                        != Operation.INSERT) { // a read replaces its row, which the log may have given already
                     run(connection, "DELETE FROM items WHERE id = ?", row.key().get("id"));
                 }
                 Row after = row.after();
