@@ -183,6 +183,14 @@ final class H2Session extends Session {
     }
 
     @Override
+    public Optional<String> fixFor(SQLException failure) {
+        return String.valueOf(failure.getMessage()).contains("OutOfMemoryError")
+                ? Optional.of(
+                        "give the JVM that runs H2 more heap (-Xmx), since H2 holds many copies of a large value, and start again. Nothing is lost.")
+                : Optional.empty();
+    }
+
+    @Override
     public Trouble classify(SQLException failure) {
         if (PASSING.contains(failure.getErrorCode()) || Failures.isPassing(failure)) {
             return Trouble.PASSING;
