@@ -154,7 +154,7 @@ public final class PipelineBuilder {
         return this;
     }
 
-    /** The most that the spool keeps on disk. The default is 60% of what is free when the disk is first needed. */
+    /** The most that the spool keeps on disk. The default is 60% of what would be free without it. */
     public PipelineBuilder spoolLimit(long bytes) {
         requirePositive("spoolLimit", bytes);
         this.spoolLimit = bytes;

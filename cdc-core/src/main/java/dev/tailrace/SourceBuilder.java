@@ -144,7 +144,7 @@ public abstract class SourceBuilder<B extends SourceBuilder<B>> {
 
     /**
      * A larger row stops the pipeline, which names its table and key. The default is 400 MB, or an eighth of a smaller
-     * heap.
+     * heap. The size is that on the wire, where PostgreSQL's bytea counts double.
      */
     public B maxRowBytes(long bytes) {
         if (bytes < 1 || bytes > RowLimit.MOST_BYTES) {

@@ -35,6 +35,7 @@ final class FakeSource implements Source, Connector {
     final AtomicInteger rowsRead = new AtomicInteger();
     volatile long released;
     volatile RuntimeException connectFailure;
+    volatile RuntimeException readFailure;
 
     /** Commits one transaction that inserts these ids, and returns the position after it. */
     long commit(int... ids) {
@@ -149,7 +150,9 @@ final class FakeSource implements Source, Connector {
 
         @Override
         public boolean read(LogEvents events, int waitMillis) {
-            if (done == log.size()) {
+            if (readFailure != null) {
+                throw readFailure;
+            } else if (done == log.size()) {
                 LockSupport.parkNanos(Math.min(waitMillis, 1) * 1_000_000L);
                 return false;
             }

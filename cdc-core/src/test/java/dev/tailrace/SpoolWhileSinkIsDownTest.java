@@ -451,6 +451,24 @@ class SpoolWhileSinkIsDownTest extends PipelineFixture {
     }
 
     @Test
+    void aStopOnTheSourcesSideComesAfterAllThatIsSpooled() throws Exception {
+        catchUp(spooling(recorder));
+        try (Pipeline unused = spooling(batch -> failIf(true)).batchSize(1).start()) {
+            commitAndAwaitRelease(1, 2, 3, 4, 5, 6, 7, 8);
+        }
+        source.readFailure = new TailraceException("The row is too large.");
+        Sink slow = batch -> {
+            recorder.write(batch);
+            Thread.sleep(batch.changes().isEmpty() ? 0 : 150); // so that it takes more than one turn between batches
+        };
+
+        assertThatThrownBy(() -> catchUp(spooling(slow))).hasMessage("The row is too large.");
+
+        assertThat(ids).isEqualTo(upTo(8));
+        assertThat(spool()).doesNotExist();
+    }
+
+    @Test
     void aSpoolThatIsIgnoredOrMislaidIsAStopAndNeverAGap() throws Exception {
         catchUp(spooling(recorder));
         try (Pipeline unused = spooling(batch -> failIf(true)).start()) {

@@ -44,9 +44,15 @@ class StreamTest extends CommandFixture {
         source.execute("ALTER DATABASE " + source.name() + " SET logical_decoding_work_mem = '64kB'");
         catchUp();
         source.execute("INSERT INTO items SELECT generate_series(3, 9002), 'x'");
-        assertThat(catchUp("--spool-memory", "1", "--spool-limit", "1", "--no-transaction-streaming")
-                        .out())
-                .hasLineCount(9000);
+        Cdc.Result plain = catchUp("--spool-memory", "1", "--spool-limit", "1", "--no-transaction-streaming");
+        assertThat(plain.out()).hasLineCount(9000);
+        assertThat(plain.err()).doesNotContain("without streaming");
+
+        source.execute("UPDATE items SET note = 'y' WHERE id > 2");
+        Cdc.Result fallenBack = catchUp("--spool-memory", "1", "--spool-limit", "1");
+        assertThat(fallenBack.out()).hasLineCount(9000);
+        assertThat(fallenBack.err())
+                .contains("without streaming", "limit of 1 bytes", "--spool-limit", "--no-transaction-streaming");
     }
 
     @Test

@@ -61,6 +61,14 @@ class LargeThingsTest {
             mirror.options = builder -> builder.maxRowBytes(size + 100);
             mirror.sync();
             mirror.assertEqualTo(db, "t");
+
+            db.execute("BEGIN; INSERT INTO t VALUES ('d', 5), (" + value
+                    + ", 6), ('e', 7); DELETE FROM t WHERE id IN (3, 4, 6); COMMIT");
+            mirror.options = builder -> builder.maxRowBytes(size);
+            mirror.assertStops("id=6", "resnapshot");
+            mirror.resnapshot();
+            mirror.sync();
+            mirror.assertEqualTo(db, "t");
         }
     }
 

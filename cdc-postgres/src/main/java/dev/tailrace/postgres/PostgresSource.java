@@ -8,6 +8,7 @@ import dev.tailrace.internal.source.Connector;
 import dev.tailrace.postgres.internal.PostgresConnector;
 import dev.tailrace.postgres.internal.connection.Connections;
 import dev.tailrace.postgres.internal.pgoutput.TransactionStreaming;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -42,7 +43,7 @@ public final class PostgresSource implements Source {
         private @Nullable String slot;
         private @Nullable String publication;
         private boolean ephemeral;
-        private boolean transactionStreaming = true;
+        private @Nullable Boolean transactionStreaming;
 
         private Builder(String url) {
             super(url, new NameRules("\"", true));
@@ -80,8 +81,9 @@ public final class PostgresSource implements Source {
 
         /**
          * Whether the server sends a transaction that outgrows its {@code logical_decoding_work_mem} before the commit, to
-         * wait in the pipeline's spool and not on the server's disk. It is on by default. The sink gets the same changes
-         * either way, and only committed ones.
+         * wait in the pipeline's spool and not on the server's disk. The sink gets the same changes either way, and only
+         * committed ones. If streaming or the spool fails, reading goes on without them. For an ephemeral source that
+         * is a gap, so there it is off by default, and otherwise on.
          */
         public Builder transactionStreaming(boolean on) {
             this.transactionStreaming = on;
@@ -101,7 +103,7 @@ public final class PostgresSource implements Source {
                     slot,
                     publication,
                     ephemeral,
-                    new TransactionStreaming(transactionStreaming),
+                    new TransactionStreaming(Objects.requireNonNullElse(transactionStreaming, !ephemeral)),
                     new ConcurrentHashMap<>()));
         }
 

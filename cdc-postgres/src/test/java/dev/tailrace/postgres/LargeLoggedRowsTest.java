@@ -80,4 +80,19 @@ class LargeLoggedRowsTest {
         assertThat(rows.get(1).before().getString("body")).isEqualTo("a".repeat(190000));
         assertThat(rows.get(1).after().getString("body")).isEqualTo("b".repeat(190000));
     }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aResnapshotGetsPastARefusedRowThatIsGone(boolean streaming) {
+        Follower follower = following(source(streaming));
+        pg.execute(
+                "INSERT INTO t (id, body) VALUES (1, 'a'), (2, repeat('x', 300000)), (3, repeat('y', 300000)), (4, 'b')");
+        pg.execute("DELETE FROM t WHERE id IN (2, 3)");
+        follower.assertStops("Key: id=2\n", "--max-row-size", "resnapshot");
+
+        follower.resnapshot();
+        follower.sync();
+
+        follower.assertEqualTo("t");
+    }
 }

@@ -5,20 +5,28 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tailrace.Change;
 import dev.tailrace.Pipeline;
+import dev.tailrace.PipelineBuilder;
+import dev.tailrace.PipelineListener;
 import dev.tailrace.TailraceException;
 import dev.tailrace.internal.jdbc.Sql;
 import dev.tailrace.postgres.internal.replication.OwnNames;
 import dev.tailrace.testkit.internal.conformance.Follower;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -164,7 +172,8 @@ class StreamedTransactionsTest {
         Follower plain = follower(false);
         pg.execute("BEGIN; SAVEPOINT a; TRUNCATE t;" + rows(-999, -1) + "ROLLBACK TO a;" + rows(1, 999) + "TRUNCATE t;"
                 + rows(1000, 1999) + "COMMIT");
-        streamed.sync();
+
+        syncWithoutRetry(streamed, builder -> builder);
         plain.sync();
         assertThat(logged(streamed)).hasSize(2000).isEqualTo(logged(plain));
 
@@ -290,11 +299,82 @@ class StreamedTransactionsTest {
         assertThat(logged(streamed)).hasSizeLessThan(20_000);
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aSpoolThatIsFullOrUnusableIsDoneWithoutAndIsNoFailure(boolean full, @TempDir Path folder) throws Exception {
+        Follower plain = follower(false);
+        try (Connection session = open()) {
+            Sql.execute(session, rows(1, 600));
+            pg.execute(rows(0, 0));
+            Sql.execute(session, rows(601, 9000) + "COMMIT;" + rows(9001, 9001));
+        }
+        Path place = full ? folder : Files.createFile(folder.resolve("file"));
+
+        syncWithoutRetry(
+                streamed, builder -> builder.spoolMemory(1).spoolLimit(100_000).spoolFolder(place));
+        plain.sync();
+
+        assertThat(logged(streamed)).hasSize(9002).isEqualTo(logged(plain));
+    }
+
     @Test
-    void aFullSpoolIsAStopAndNothingIsLost() {
-        pg.execute(rows(1, 9000));
-        streamed.with(builder -> builder.spoolMemory(1).spoolLimit(100_000)).assertStops("--spool-limit");
-        assertThat(streamed.with(builder -> builder.spoolMemory(1)).sync()).hasSize(9000);
+    void anEphemeralSourceDoesNotStreamUnlessAsked() throws Exception {
+        PostgresSource source = PostgresSource.builder(pg.database().url())
+                .tables("t")
+                .ephemeral()
+                .build();
+        try (Pipeline pipeline =
+                Pipeline.builder("cache").source(source).sink(batch -> {}).start()) {
+            Follower.awaitCaughtUp(pipeline);
+            pg.execute(rows(1, 3000));
+
+            String statistics =
+                    "pg_stat_replication_slots JOIN pg_replication_slots USING (slot_name) WHERE temporary AND database = current_database() AND ";
+            awaitRow(statistics + "stream_count + spill_count > 0");
+            assertThat(pg.database().query("SELECT 1 FROM " + statistics + "stream_count > 0"))
+                    .isEmpty();
+        }
+    }
+
+    @Test
+    void anEphemeralSourceThatFailsToStreamHasAGapAndThenGoesWithout() throws Exception {
+        AtomicInteger gaps = new AtomicInteger();
+        AtomicInteger rows = new AtomicInteger();
+        try (Pipeline pipeline = Pipeline.builder("cache")
+                .source(PostgresSource.builder(pg.database().url())
+                        .tables("t")
+                        .ephemeral()
+                        .transactionStreaming(true)
+                        .build())
+                .spoolMemory(1)
+                .spoolLimit(1)
+                .sink(batch -> rows.addAndGet(batch.rows().size()))
+                .listener(new PipelineListener() {
+                    @Override
+                    public void onGap() {
+                        gaps.incrementAndGet();
+                    }
+                })
+                .start()) {
+            Follower.awaitCaughtUp(pipeline);
+            pg.execute(rows(1, 3000));
+            Follower.await("the gap", () -> gaps.get() == 1);
+            pg.execute(rows(3001, 6000));
+            Follower.await("the rows", () -> rows.get() == 3000);
+        }
+        assertThat(gaps).hasValue(1);
+    }
+
+    private static void syncWithoutRetry(Follower follower, UnaryOperator<PipelineBuilder> options) {
+        List<Exception> retries = new CopyOnWriteArrayList<>();
+        follower.with(builder -> options.apply(builder).listener(new PipelineListener() {
+                    @Override
+                    public void onRetrying(TailraceException cause, Duration delay) {
+                        retries.add(cause);
+                    }
+                }))
+                .sync();
+        assertThat(retries).isEmpty();
     }
 
     private PostgresSource source(boolean streaming) {

@@ -53,7 +53,9 @@ public final class Sources {
         var builder = PostgresSource.builder(url.withPasswordFrom("CDC_SOURCE_PASSWORD", "PGPASSWORD"));
         arguments.slot().ifPresent(builder::slot);
         arguments.publication().ifPresent(builder::publication);
-        builder.transactionStreaming(!arguments.noTransactionStreaming());
+        if (arguments.noTransactionStreaming()) {
+            builder.transactionStreaming(false);
+        }
         select(builder, arguments);
         tuning.accept(builder);
         return builder.build();

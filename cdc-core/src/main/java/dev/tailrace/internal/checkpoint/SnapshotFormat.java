@@ -48,6 +48,7 @@ final class SnapshotFormat {
                             scan.number("rows"),
                             scan.number("estimatedRows")));
         }
-        return new SnapshotState(scans, json.flag("paused"), json.flag("only"), json.flag("skipping"));
+        return new SnapshotState(
+                scans, json.flag("paused"), json.flag("only"), json.has("skipping") && json.flag("skipping"));
     }
 }

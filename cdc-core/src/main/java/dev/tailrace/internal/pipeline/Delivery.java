@@ -4,6 +4,7 @@ import dev.tailrace.Change;
 import dev.tailrace.CheckpointingSink;
 import dev.tailrace.Operation;
 import dev.tailrace.PipelineListener;
+import dev.tailrace.RetryableException;
 import dev.tailrace.Sink;
 import dev.tailrace.TailraceException;
 import dev.tailrace.internal.change.CapturedEvent;
@@ -68,6 +69,9 @@ final class Delivery {
         try {
             return stream.next(POLL_NANOS);
         } catch (TailraceException failure) {
+            if (sink instanceof SpoolingSink spooling && !(failure instanceof RetryableException)) {
+                Failures.closeQuietly(spooling::drain); // each restart would meet the same stop at once
+            }
             Failures.closeQuietly(this::flush); // what it holds need not be delivered again
             throw failure;
         }

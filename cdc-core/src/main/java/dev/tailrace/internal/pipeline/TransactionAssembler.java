@@ -23,6 +23,7 @@ import dev.tailrace.internal.snapshot.Scan;
 import dev.tailrace.internal.source.Advice;
 import dev.tailrace.internal.source.LogEvents;
 import dev.tailrace.internal.source.LogLostException;
+import dev.tailrace.internal.source.RowLimit;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -193,9 +194,27 @@ final class TransactionAssembler implements LogEvents {
         } else if (!batcher.isRequested(table)) {
             throw new TailraceException(problem + "\nFix: " + Advice.resnapshot(table));
         }
+        detach(state);
+    }
+
+    @Override
+    public void oversized(TableId table, RowLimit.Refusal refusal) {
+        TableState state = followed(table);
+        if (state == null) {
+            return;
+        } else if (ephemeral) {
+            throw refusal;
+        } else if (!batcher.isRequested(table)) {
+            throw new TailraceException(refusal.getMessage()
+                    + "\nOr, if the row has since been deleted or made smaller: " + Advice.resnapshot(table));
+        }
+        detach(state);
+    }
+
+    private void detach(TableState state) {
         batcher.put(state.withSnapshot(Snapshotted.DETACHED));
         accepted = null;
-        batcher.scans().startOver(table);
+        batcher.scans().startOver(state.schema().table());
     }
 
     @Override

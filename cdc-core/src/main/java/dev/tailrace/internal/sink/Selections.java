@@ -11,10 +11,10 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** Picks changes from a batch, and keeps the end of each transaction marked. */
-final class Selections {
+public final class Selections {
     private Selections() {}
 
-    static List<Change> keep(List<Change> changes, Predicate<Change> wanted) {
+    public static List<Change> keep(List<Change> changes, Predicate<Change> wanted) {
         List<Change> kept = new ArrayList<>();
         changes.stream().filter(wanted).forEachOrdered(kept::add);
         markEnds(kept, ends(changes));

@@ -59,6 +59,11 @@ public interface LogEvents {
      */
     void unreadable(TableId table, String problem);
 
+    /** A change of this table is past the row limit. This stops or returns as {@link #unreadable} does. */
+    default void oversized(TableId table, RowLimit.Refusal refusal) {
+        throw refusal;
+    }
+
     /** Ends the transaction. {@code next} is above its position, and at or below that of every later one. */
     void commit(Position next);
 

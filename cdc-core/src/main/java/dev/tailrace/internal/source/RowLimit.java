@@ -11,6 +11,15 @@ public record RowLimit(long bytes) {
     /** A row exists as bytes, as values and in the sink's form, and the batches before it may hold one too. */
     private static final int HEAP_SHARE = 8;
 
+    /** A row is past the limit. */
+    public static final class Refusal extends TailraceException {
+        private static final long serialVersionUID = 1L;
+
+        private Refusal(String message) {
+            super(message);
+        }
+    }
+
     public static RowLimit byDefault() {
         return new RowLimit(Math.min(DEFAULT_BYTES, Runtime.getRuntime().maxMemory() / HEAP_SHARE));
     }
@@ -20,8 +29,8 @@ public record RowLimit(long bytes) {
     }
 
     /** {@code key} reads like "id=7", and stays off the line that is logged. */
-    public TailraceException refusal(TableId table, String key, long rowBytes) {
-        return new TailraceException("A row of " + table + " has " + rowBytes + " bytes, and the limit is " + bytes
+    public Refusal refusal(TableId table, String key, long rowBytes) {
+        return new Refusal("A row of " + table + " has " + rowBytes + " bytes, and the limit is " + bytes
                 + ".\nKey: " + key + "\nFix: give the JVM " + HEAP_SHARE
                 + " times the row's size as heap (-Xmx), and raise"
                 + " --max-row-size (maxRowBytes in the API) if it is set or the row is above 400 MB. Nothing is lost.");

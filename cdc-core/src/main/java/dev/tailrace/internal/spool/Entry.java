@@ -4,6 +4,7 @@ import dev.tailrace.Change;
 import dev.tailrace.RowChange;
 import dev.tailrace.TableId;
 import dev.tailrace.internal.checkpoint.PipelineState;
+import dev.tailrace.internal.sink.Selections;
 import java.util.List;
 import java.util.Set;
 
@@ -24,9 +25,7 @@ record Entry(List<Change> changes, PipelineState checkpoint, boolean followsGap)
         return tables.isEmpty()
                 ? this
                 : new Entry(
-                        changes.stream()
-                                .filter(change -> !tables.contains(change.table()))
-                                .toList(),
+                        Selections.keep(changes, change -> !tables.contains(change.table())),
                         Replay.without(tables, checkpoint),
                         followsGap);
     }

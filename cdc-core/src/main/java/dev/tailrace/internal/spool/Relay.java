@@ -175,10 +175,10 @@ final class Relay {
         return queue.append(entry, stamped(ledger.held()), wasOpened, capped);
     }
 
-    /** Holds the pipeline back, and so the source, until the queue has shrunk or is no longer in the way. */
+    /** Holds the pipeline back, and so the source, until there is more room or the queue is no longer in the way. */
     private void awaitRoom() throws Exception {
         needsRepeat = false;
-        for (long full = queue.bytes(); queue.bytes() >= full && !(isOpen && replay == null); ) {
+        do {
             if (closing.getAsBoolean()) {
                 throw new RetryableException("The pipeline was closed while its spool was full.");
             }
@@ -187,7 +187,7 @@ final class Relay {
             if (!isOpen) {
                 Thread.sleep(PAUSE_MILLIS / 10);
             }
-        }
+        } while (!(isOpen && replay == null) && !queue.isWorthAnotherTry());
     }
 
     void tend() throws Exception {
@@ -197,6 +197,13 @@ final class Relay {
             Thread.sleep(PAUSE_MILLIS); // so that the next batch grows, as it would before a slow sink
         }
         trickles = false;
+    }
+
+    void drain() throws Exception {
+        do {
+            advance();
+        } while (replay != null && !closing.getAsBoolean());
+        outage.report(queue.bytes(), false, isBehind());
     }
 
     boolean isBehind() {

@@ -8,6 +8,7 @@ import dev.tailrace.OrderKey;
 import dev.tailrace.TableEvent;
 import dev.tailrace.TableId;
 import dev.tailrace.internal.checkpoint.PipelineState;
+import dev.tailrace.internal.sink.Selections;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -113,13 +114,15 @@ final class Replay implements AutoCloseable {
 
     private SpoolQueue.Place take(SegmentReader.Head head, List<Change> into) {
         int order = pastHad ? 1 : Progress.compare(head.checkpoint(), had);
+        List<Change> lacking = new ArrayList<>();
         SpoolQueue.Place end = cursor.take(change -> {
             if (!pastHad && hasHad(change, order)) {
                 noteLostAmong(Set.of(change.table()));
-            } else if (!lost.contains(change.table())) {
-                into.add(change);
+            } else {
+                lacking.add(change);
             }
         });
+        into.addAll(lost.isEmpty() ? lacking : Selections.keep(lacking, change -> !lost.contains(change.table())));
         previous = head.checkpoint();
         lost.retainAll(previous.tables()); // the pipeline forgot the others too, and will begin them anew
         return end;

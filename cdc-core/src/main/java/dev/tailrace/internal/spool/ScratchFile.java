@@ -1,6 +1,5 @@
 package dev.tailrace.internal.spool;
 
-import dev.tailrace.TailraceException;
 import dev.tailrace.internal.jdbc.Failures;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -105,9 +104,11 @@ final class ScratchFile implements AutoCloseable {
     /** Reads the first {@code length} bytes of a page. */
     void read(int slot, long place, byte[] page, int length) throws IOException {
         if (Blocks.read(this::fill, offset(slot), block, place) < NONCE + length) {
-            throw new TailraceException("The spool in " + space.folder() + " read back other bytes than it wrote."
-                    + "\nFix: check that disk, or name another with --spool-dir (spoolFolder in the API), and start"
-                    + " again. Nothing is lost: the source sends its open transactions again.");
+            throw new ScratchException(
+                    "The spool in " + space.folder() + " read back other bytes than it wrote."
+                            + "\nFix: check that disk, or name another with --spool-dir (spoolFolder in the API)."
+                            + " Nothing is lost: the source sends its open transactions again.",
+                    null);
         }
         crypt(Cipher.DECRYPT_MODE, block, START, length, page, 0);
     }
@@ -148,8 +149,8 @@ final class ScratchFile implements AutoCloseable {
         }
     }
 
-    private static TailraceException noCipher(GeneralSecurityException cause) {
-        return new TailraceException(
+    private static ScratchException noCipher(GeneralSecurityException cause) {
+        return new ScratchException(
                 "The spool cannot encrypt: " + cause.getMessage() + "\nFix: use a JVM that offers AES-256.", cause);
     }
 

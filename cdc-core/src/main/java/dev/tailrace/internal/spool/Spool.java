@@ -1,6 +1,5 @@
 package dev.tailrace.internal.spool;
 
-import dev.tailrace.TailraceException;
 import dev.tailrace.internal.jdbc.Failures;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -15,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * Scratch buffers for a source's open transactions. They share one memory budget, and what exceeds it goes to one file,
  * which is made when first needed. Nothing outlives {@link #close} or the process.
  *
- * <p>Any call on a buffer may throw a {@link TailraceException}, at the cap or when the disk fails. The connection's
+ * <p>Any call on a buffer may throw a {@link ScratchException}, at the cap or when the disk fails. The connection's
  * buffers are of no more use then.
  */
 public final class Spool implements AutoCloseable {
@@ -99,8 +98,8 @@ public final class Spool implements AutoCloseable {
         }
     }
 
-    TailraceException failure(IOException cause) {
-        return space.unusable(cause);
+    ScratchException failure(IOException cause) {
+        return new ScratchException(space.unusable(cause).getMessage(), cause);
     }
 
     /** Discards every buffer. */

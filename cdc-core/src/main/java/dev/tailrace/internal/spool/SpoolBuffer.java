@@ -1,6 +1,5 @@
 package dev.tailrace.internal.spool;
 
-import dev.tailrace.TailraceException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -93,7 +92,7 @@ public final class SpoolBuffer implements AutoCloseable {
                 if (!closed && !spool.isClosed()) {
                     cutBackTo(0);
                 }
-            } catch (TailraceException unshrinkable) {
+            } catch (ScratchException unshrinkable) {
                 // The slots are free all the same, and a broken file shows at its next use.
             }
             dropPages(0, pages.size());

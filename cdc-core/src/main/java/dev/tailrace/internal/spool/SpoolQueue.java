@@ -40,6 +40,8 @@ final class SpoolQueue implements AutoCloseable {
     private @Nullable SegmentWriter writer;
     private long bytes;
     private boolean capped;
+    /** The least that the last append needs. */
+    private long wanted;
 
     /** Takes up what an earlier run left, less what that never acknowledged. */
     SpoolQueue(SpoolSpace space, String pipeline, @Nullable String pipelineId) {
@@ -137,13 +139,14 @@ final class SpoolQueue implements AutoCloseable {
      */
     boolean append(Entry entry, PipelineState base, boolean joined, boolean capped) {
         this.capped = capped;
+        wanted = 0;
         long bytesBefore = bytes;
         try {
             long number;
             try {
                 number = write(entry, base, joined);
             } catch (IOException e) {
-                if (!(e instanceof NoRoom) && Files.getFileStore(space.folder()).getUsableSpace() >= FULL_DISK) {
+                if (!(e instanceof NoRoom) && space.usable() >= FULL_DISK) {
                     throw e;
                 }
                 account(bytesBefore - bytes);
@@ -155,6 +158,15 @@ final class SpoolQueue implements AutoCloseable {
             lengths.put(number, length);
             tail = entry.checkpoint();
             return true;
+        } catch (IOException e) {
+            throw space.unusable(e);
+        }
+    }
+
+    /** Whether there is room now for as much as was tried of the entry that did not fit. */
+    boolean isWorthAnotherTry() {
+        try {
+            return space.hasRoomInQueue(wanted);
         } catch (IOException e) {
             throw space.unusable(e);
         }
@@ -173,6 +185,7 @@ final class SpoolQueue implements AutoCloseable {
             file = segment;
             BlockOutput out = new BlockOutput(
                     (block, length) -> {
+                        wanted += length;
                         if (capped && !space.hasRoomInQueue(length)) {
                             throw new NoRoom();
                         }

@@ -1,24 +1,37 @@
 package dev.tailrace.internal.spool;
 
-import dev.tailrace.RetryableException;
 import dev.tailrace.TailraceException;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 
 /** Where a pipeline may spool, and how much. All its spool files count against the one cap. */
 public final class SpoolSpace {
     private static final int PERCENT_OF_FREE_SPACE = 60;
+    /** Left free, since even to shrink the queue takes a new manifest and a new checkpoint. */
+    private static final long RESERVE = 16 << 20;
 
     private final Path folder;
     private final long memoryBudget;
-    private long cap;
+    private final long cap;
+    private @Nullable Disk disk;
     private long used;
     private long queued;
 
-    /** @param cap the most bytes on disk, or 0 for a share of what is free when the disk is first needed */
+    @FunctionalInterface
+    interface Disk {
+        long usableBytes() throws IOException;
+    }
+
+    /** @param cap the most bytes on disk, or 0 for a share of what the disk has for the spool at the time */
     public SpoolSpace(Path folder, long memoryBudget, long cap) {
+        this(folder, memoryBudget, cap, null);
+    }
+
+    SpoolSpace(Path folder, long memoryBudget, long cap, @Nullable Disk disk) {
+        this.disk = disk;
         this.folder = folder.toAbsolutePath();
         this.memoryBudget = memoryBudget;
         this.cap = cap;
@@ -44,16 +57,24 @@ public final class SpoolSpace {
         return memoryBudget;
     }
 
-    synchronized long cap() throws IOException {
-        if (cap == 0) {
-            cap = Math.max(1, (Files.getFileStore(folder).getUsableSpace() + used) / 100 * PERCENT_OF_FREE_SPACE);
+    synchronized long usable() throws IOException {
+        if (disk == null) {
+            disk = Files.getFileStore(folder)::getUsableSpace;
         }
-        return cap;
+        return disk.usableBytes();
     }
 
-    /** False, and nothing is taken, if it would pass the cap. */
+    synchronized long cap() throws IOException {
+        return cap != 0 ? cap : Math.max(1, (usable() + used) / 100 * PERCENT_OF_FREE_SPACE);
+    }
+
+    private long room() throws IOException {
+        return Math.min(cap() - used, usable() - RESERVE);
+    }
+
+    /** False, and nothing is taken, if it would pass the cap or fill the disk. */
     synchronized boolean take(long bytes) throws IOException {
-        if (bytes > cap() - used) {
+        if (bytes > room()) {
             return false;
         }
         used += bytes;
@@ -62,7 +83,8 @@ public final class SpoolSpace {
 
     /** The queue leaves a tenth for open transactions, since it can wait and they cannot. */
     synchronized boolean hasRoomInQueue(long bytes) throws IOException {
-        return bytes <= cap() - used && bytes <= cap() - cap() / 10 - queued;
+        long limit = cap();
+        return bytes <= room() && bytes <= limit - limit / 10 - queued;
     }
 
     synchronized void queueGrew(long bytes) {
@@ -70,13 +92,14 @@ public final class SpoolSpace {
         used += bytes;
     }
 
-    synchronized TailraceException tooSmallForScratch() throws IOException {
-        String message =
-                "The source's open transactions need more than the spool's limit of " + cap() + " bytes in " + folder
-                        + (queued == 0 ? "." : " leaves beside the " + queued + " that wait for the sink.")
+    synchronized ScratchException tooSmallForScratch() throws IOException {
+        String bound = room() < cap() - used ? "the disk has free" : "the spool's limit of " + cap() + " bytes";
+        return new ScratchException(
+                "The source's open transactions need more than " + bound + " in " + folder
+                        + (queued == 0 ? "." : ", where " + queued + " bytes wait for the sink.")
                         + "\nFix: raise --spool-limit (spoolLimit in the API), or name a larger disk with --spool-dir"
-                        + " (spoolFolder). Nothing is lost.";
-        return queued == 0 ? new TailraceException(message) : new RetryableException(message);
+                        + " (spoolFolder). Nothing is lost.",
+                null);
     }
 
     synchronized void release(long bytes) {

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 record SpooledArray(String text, List<@Nullable Object> elements, List<Integer> lowerBounds) implements ArrayValue {
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof SpooledArray array && text.equals(array.text);
+        return other instanceof ArrayValue array && text.equals(array.toString());
     }
 
     @Override

@@ -88,6 +88,11 @@ public final class SpoolingSink implements CheckpointingSink {
         relay().tend();
     }
 
+    /** Gives the sink all of the queue, unless it is down or the pipeline is closed. */
+    public void drain() throws Exception {
+        relay().drain();
+    }
+
     /** Whether the real sink lacks batches that were acknowledged to the pipeline. */
     public boolean isBehind() {
         return relay().isBehind();

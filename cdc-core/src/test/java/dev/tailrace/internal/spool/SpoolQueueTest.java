@@ -6,12 +6,14 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.tailrace.ArrayValue;
 import dev.tailrace.Change;
+import dev.tailrace.CheckpointStore;
 import dev.tailrace.Column;
 import dev.tailrace.ColumnType;
 import dev.tailrace.ColumnType.Kind;
 import dev.tailrace.Interval;
 import dev.tailrace.Operation;
 import dev.tailrace.OrderKey;
+import dev.tailrace.PipelineListener;
 import dev.tailrace.Position;
 import dev.tailrace.ResumePoint;
 import dev.tailrace.RetryableException;
@@ -28,6 +30,7 @@ import dev.tailrace.internal.checkpoint.PipelineState;
 import dev.tailrace.internal.checkpoint.ScanState;
 import dev.tailrace.internal.checkpoint.SnapshotState;
 import dev.tailrace.internal.checkpoint.TableState;
+import dev.tailrace.internal.pipeline.CutBatch;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -39,6 +42,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
@@ -50,6 +54,9 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
@@ -355,13 +362,90 @@ class SpoolQueueTest {
             assertThat(space.used()).isEqualTo(queue.bytes()).isBetween(80_000L, 90_000L);
             assertSame(read(folder), taken);
             assertThatThrownBy(() -> spool.newBuffer().append(new byte[70_000]))
-                    .isInstanceOf(RetryableException.class)
+                    .isInstanceOf(ScratchException.class)
                     .hasMessageContaining("--spool-limit");
 
             queue.removeUpTo(queue.end());
             assertThat(space.used()).isZero();
             assertThat(folder).isEmptyDirectory();
         }
+    }
+
+    @Test
+    void theLastOfTheDiskIsLeftForTheManifestAndTheCheckpoint() {
+        SpoolSpace space = new SpoolSpace(folder, 1, Long.MAX_VALUE, () -> 2 << 20);
+        try (SpoolQueue queue = new SpoolQueue(space, "p", "id");
+                Spool spool = new Spool(space)) {
+            assertThat(queue.append(entries(5, 1).get(0), BASE, true, true)).isFalse();
+            assertThatThrownBy(() -> spool.newBuffer().append(new byte[70_000])).hasMessageContaining("--spool-dir");
+            assertThat(queue.append(Entry.empty(BASE), BASE, true, false)).isTrue();
+        }
+    }
+
+    @Test
+    void spoolingGoesOnWhenTheDiskHasRoomAgain() throws Exception {
+        AtomicLong usable = new AtomicLong(1_000);
+        AtomicInteger waits = new AtomicInteger();
+        Outage outage = new Outage(
+                "p",
+                List.of(new PipelineListener() {
+                    @Override
+                    public void onSpooling(long spooledBytes, boolean full) {
+                        if (full) {
+                            usable.set(1L << 30);
+                        }
+                    }
+                }),
+                Duration.ofDays(1),
+                Duration.ofDays(1));
+        SpoolSpace space = new SpoolSpace(folder, 1, 0, usable::get);
+        List<Entry> entries = entries(7, 2);
+        try (CheckpointStore.Lease lease = CheckpointStore.file(folder).acquire("p")) {
+            SpoolingSink sink = new SpoolingSink(
+                    new SpoolingSink.Setup("p", batch -> {}, space, 10, 1 << 20, outage),
+                    () -> waits.incrementAndGet() > 20);
+            Supplier<PipelineState> down = () -> {
+                throw new RetryableException("down");
+            };
+            sink.load(entries.get(0).checkpoint(), new SpoolingSink.Host(lease, down, state -> state, () -> {}));
+            for (Entry entry : entries) {
+                sink.write(new CutBatch(entry.changes(), entry.checkpoint(), false, false));
+            }
+            sink.close();
+        }
+        assertThat(usable).hasValue(1L << 30);
+        assertSame(read(folder), entries);
+    }
+
+    @Test
+    void leavingOutATableKeepsTheEndOfItsTransaction() {
+        TableSchema other = TableSchema.of("postgresql", new TableId("app", "kept"), EVERY_KIND.columns(), List.of());
+        Origin origin = new Origin(Position.of(1, 1), "7", Instant.EPOCH);
+        CapturedEvent kept = CapturedEvent.of(Operation.TRUNCATE, origin, 1, other, 0);
+        PipelineState withTable = entries(8, 1).get(0).checkpoint();
+        Entry entry = new Entry(
+                List.of(
+                        kept,
+                        CapturedEvent.of(Operation.TRUNCATE, origin, 2, EVERY_KIND, 0)
+                                .asLast()),
+                withTable,
+                false);
+
+        assertThat(entry.without(Set.of(EVERY_KIND.table())).changes()).containsExactly(kept.asLast());
+        try (SpoolQueue queue = open(folder)) {
+            queue.append(entry, withTable, true, false);
+            try (Replay replay = new Replay(queue, BASE, 10, 1 << 20)) {
+                assertThat(replay.next(null).entry().changes()).containsExactly(kept.asLast());
+            }
+        }
+    }
+
+    @Test
+    void anArrayEqualsTheOneThatWasSpooled() {
+        ArrayValue logged = new SourceArray(List.of(1), List.of(1));
+        assertThat((ArrayValue) new SpooledArray(logged.toString(), logged.elements(), logged.lowerBounds()))
+                .isEqualTo(logged)
+                .isNotEqualTo(new SourceArray(List.of(2), List.of(1)));
     }
 
     @Test

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.tailrace.TailraceException;
 import java.io.File;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -131,7 +130,7 @@ class SpoolTest {
             Files.write(file, stored);
 
             assertThatThrownBy(buffer.read()::next)
-                    .isInstanceOf(TailraceException.class)
+                    .isInstanceOf(ScratchException.class)
                     .hasMessageContaining("other bytes than it wrote");
         }
     }
@@ -145,7 +144,7 @@ class SpoolTest {
                 }
             }
             assertThatThrownBy(() -> spool.newBuffer().append(new byte[400_000]))
-                    .isExactlyInstanceOf(TailraceException.class)
+                    .isInstanceOf(ScratchException.class)
                     .hasMessageContainingAll("300000 bytes", "--spool-limit", "Nothing is lost");
             assertThat(spool.diskBytes()).isLessThanOrEqualTo(300_000);
         }
@@ -169,7 +168,7 @@ class SpoolTest {
         try (Spool spool =
                 new Spool(new SpoolSpace(folder, 1, 0), in -> FileChannel.open(full, StandardOpenOption.WRITE))) {
             assertThatThrownBy(() -> spool.newBuffer().append(new byte[100_000]))
-                    .isExactlyInstanceOf(TailraceException.class)
+                    .isInstanceOf(ScratchException.class)
                     .hasMessageContainingAll("make room", "--spool-dir");
         }
     }

@@ -75,7 +75,7 @@ final class PostgresSession implements SourceSession {
     private final TableSelection selection;
     private final Catalog catalog;
     private final Slot slot;
-    private final boolean streaming;
+
     private final Head head;
 
     private final @Nullable Replica replica;
@@ -84,6 +84,7 @@ final class PostgresSession implements SourceSession {
     private Publication publication;
     private List<PgTable> selected = List.of();
     private Spool spool = new Spool(SpoolSpace.byDefault());
+    private boolean streaming;
     private int epoch;
     private long publicationOid;
     /** The view that came with the start, for the first snapshot. */
@@ -356,23 +357,7 @@ final class PostgresSession implements SourceSession {
             connections.finish(firstView.connection());
             firstView = null;
         }
-        Connection replication = slotHolder;
-        slotHolder = null;
-        if (replication == null) {
-            slot.awaitInactive();
-            replication = connections.replication();
-        }
-        ReplicationLink link = new ReplicationLink(
-                connections,
-                replication,
-                slot.name(),
-                publication.name(),
-                from.position().coordinate(0),
-                streaming);
-        if (!config.isEphemeral()) {
-            // The server silently starts at the slot's position if that is ahead. Only now can nobody else move it.
-            slot.checkStillHolds(from.position().coordinate(0), link);
-        }
+        ReplicationLink link = openLink(from.position().coordinate(0));
         ResumePoints points = new ResumePoints(
                 from,
                 connections,
@@ -388,7 +373,36 @@ final class PostgresSession implements SourceSession {
                         from),
                 points,
                 slot,
-                () -> config.streaming().failed(state.pipelineId())));
+                new WithoutStreaming()));
+    }
+
+    private ReplicationLink openLink(long lsn) throws SQLException, IOException {
+        Connection replication = slotHolder;
+        slotHolder = null;
+        if (replication == null) {
+            slot.awaitInactive();
+            replication = connections.replication();
+        }
+        ReplicationLink link =
+                new ReplicationLink(connections, replication, slot.name(), publication.name(), lsn, streaming);
+        if (!config.isEphemeral()) {
+            // The server silently starts at the slot's position if that is ahead. Only now can nobody else move it.
+            slot.checkStillHolds(lsn, link);
+        }
+        return link;
+    }
+
+    private final class WithoutStreaming implements PostgresLogReader.Fallback {
+        @Override
+        public Optional<ReplicationLink> reopen(long lsn) throws SQLException, IOException {
+            streaming = false;
+            return config.isEphemeral() ? Optional.empty() : Optional.of(openLink(lsn));
+        }
+
+        @Override
+        public void forNextSession() {
+            config.streaming().failed(state.pipelineId());
+        }
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.tailrace.mysql.internal.log;
 import static java.util.Objects.requireNonNull;
 
 import dev.tailrace.internal.source.LogEvents;
+import dev.tailrace.internal.source.RowLimit;
 import dev.tailrace.mysql.internal.binlog.Event;
 import dev.tailrace.mysql.internal.binlog.QueryEvent;
 import dev.tailrace.mysql.internal.bytes.UndecodableException;
@@ -80,6 +81,9 @@ final class ChangeReporter {
             RowDecoder decoder = table.decoderFor(map);
             (decoder != null ? decoder : newDecoder(table, map, piece.ordinal(), events))
                     .decode(event, piece.ordinal(), events);
+        } catch (RowLimit.Refusal refusal) {
+            events.oversized(table.id, refusal);
+            table.detached = true;
         } catch (UndecodableException e) {
             table.unreadable(
                     events,

@@ -59,8 +59,7 @@ public final class PgOutputDecoder implements AutoCloseable {
 
     /** {@code control} is a connection to the server that sends the log. */
     public PgOutputDecoder(RelationBinder binder, Connection control, RowLimit limit, Spool spool, ResumePoint from) {
-        this(binder, new GeneratedValues(control), CommitLog.of(control), limit, spool, from.position());
-        this.expected = Landmark.of(from);
+        this(binder, new GeneratedValues(control), CommitLog.of(control), limit, spool, from);
     }
 
     PgOutputDecoder(
@@ -69,13 +68,14 @@ public final class PgOutputDecoder implements AutoCloseable {
             CommitLog commitLog,
             RowLimit limit,
             Spool spool,
-            Position from) {
+            ResumePoint from) {
         this.relations = new AnnouncedRelations(binder, generated);
         this.generated = generated;
         this.rows = new RowDecoder(generated, limit);
         this.commitLog = commitLog;
         this.spool = spool;
-        this.reached = from;
+        this.reached = from.position();
+        this.expected = Landmark.of(from);
     }
 
     /** Every transaction below this is decoded. */
@@ -95,6 +95,17 @@ public final class PgOutputDecoder implements AutoCloseable {
         return expected != null || !inTransaction || ordinal == 0
                 ? expected
                 : new Landmark(requireNonNull(commit).coordinate(0), ordinal, changeLsn);
+    }
+
+    boolean isBetweenTransactions() {
+        return !inTransaction;
+    }
+
+    /** Between transactions, gets ready for a new reading from {@link #reached}, which sends the open ones again. */
+    void startOver() {
+        close();
+        inBlockOf = null;
+        hasStreamed = false;
     }
 
     boolean hasStreamed() {
@@ -251,7 +262,7 @@ public final class PgOutputDecoder implements AutoCloseable {
     }
 
     private void begin(long lsn, long micros, int id, LogEvents events) {
-        if (expected != null && expected.commitLsn() != lsn) {
+        if (expected != null && Long.compareUnsigned(lsn, expected.commitLsn()) > 0) {
             expected = null; // nothing of that transaction is sent now, so nothing is skipped
         }
         commit = Position.of(reached.epoch(), lsn);
@@ -263,7 +274,7 @@ public final class PgOutputDecoder implements AutoCloseable {
     }
 
     private void commit(Position end, LogEvents events) throws SQLException {
-        if (expected != null && ordinal > 0) {
+        if (expected != null && isIn(expected) && ordinal > 0) {
             throw expected.missed();
         }
         generated.flush();
@@ -281,11 +292,16 @@ public final class PgOutputDecoder implements AutoCloseable {
         return relation;
     }
 
+    /** A streamed transaction with nothing in it can come first, though the earlier reading never had it. */
+    private boolean isIn(Landmark landmark) {
+        return landmark.commitLsn() == requireNonNull(commit).coordinate(0);
+    }
+
     private void count(long lsn) {
         ordinal++;
         changeLsn = lsn;
-        if (expected != null && expected.ordinal() == ordinal) {
-            if (!expected.equals(new Landmark(requireNonNull(commit).coordinate(0), ordinal, lsn))) {
+        if (expected != null && expected.ordinal() == ordinal && isIn(expected)) {
+            if (expected.changeLsn() != lsn) {
                 throw expected.missed();
             }
             expected = null;
@@ -300,7 +316,11 @@ public final class PgOutputDecoder implements AutoCloseable {
         count(lsn);
         Relation relation = captured(in.getInt(), events);
         if (relation != null) {
-            rows.decode(type, ordinal, relation, in, events);
+            try {
+                rows.decode(type, ordinal, relation, in, events);
+            } catch (RowLimit.Refusal refusal) {
+                events.oversized(relation.schema.table(), refusal);
+            }
         }
     }
 

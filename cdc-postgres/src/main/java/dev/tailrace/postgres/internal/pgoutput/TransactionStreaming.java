@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Whether a source's sessions ask for transactions in progress. The server cannot stream all that it can decode, such as
- * DDL that is rolled back to a savepoint and then done again. So the session after such a failure goes without.
+ * DDL that is rolled back to a savepoint and then done again. A session that cannot get past such a
+ * failure by itself has the next one go without.
  */
 public final class TransactionStreaming {
     /** Reading the same log without streaming may work. */

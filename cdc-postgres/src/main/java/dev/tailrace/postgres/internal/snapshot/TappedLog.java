@@ -7,6 +7,7 @@ import dev.tailrace.TableSchema;
 import dev.tailrace.internal.change.ArrayRow;
 import dev.tailrace.internal.source.LogEvents;
 import dev.tailrace.internal.source.LogReader;
+import dev.tailrace.internal.source.RowLimit;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -105,6 +106,11 @@ final class TappedLog implements LogReader {
         @Override
         public void unreadable(TableId table, String problem) {
             events.unreadable(table, problem);
+        }
+
+        @Override
+        public void oversized(TableId table, RowLimit.Refusal refusal) {
+            events.oversized(table, refusal);
         }
 
         @Override

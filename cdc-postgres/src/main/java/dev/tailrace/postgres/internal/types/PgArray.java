@@ -62,7 +62,7 @@ final class PgArray implements ArrayValue {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof PgArray array && text.equals(array.text);
+        return other instanceof ArrayValue array && text.equals(array.toString());
     }
 
     @Override

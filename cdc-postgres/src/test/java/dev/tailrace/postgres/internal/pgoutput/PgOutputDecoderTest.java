@@ -8,7 +8,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tailrace.Column;
 import dev.tailrace.ColumnType;
-import dev.tailrace.Position;
 import dev.tailrace.Row;
 import dev.tailrace.TableId;
 import dev.tailrace.TableSchema;
@@ -18,6 +17,7 @@ import dev.tailrace.internal.source.RowLimit;
 import dev.tailrace.postgres.internal.types.ValueParser;
 import dev.tailrace.testkit.internal.fuzz.ReadingEvents;
 import java.io.IOException;
+import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
@@ -150,8 +150,10 @@ class PgOutputDecoderTest {
         LogEvents events = (LogEvents) Proxy.newProxyInstance(
                 LogEvents.class.getClassLoader(),
                 new Class<?>[] {LogEvents.class},
-                (proxy, method, arguments) -> method.getName().equals("update")
-                        && seen.add(Arrays.asList(arguments).subList(0, 3)));
+                (proxy, method, arguments) -> method.isDefault()
+                        ? InvocationHandler.invokeDefault(proxy, method, arguments)
+                        : method.getName().equals("update")
+                                && seen.add(Arrays.asList(arguments).subList(0, 3)));
         Wire.feed(messages, pieceBytes, decoder, events);
         return seen;
     }
@@ -173,7 +175,7 @@ class PgOutputDecoderTest {
                 null,
                 limit,
                 null,
-                Position.of(1, 0));
+                Wire.START);
     }
 
     private static List<byte[]> transaction(List<Update> updates) throws IOException {

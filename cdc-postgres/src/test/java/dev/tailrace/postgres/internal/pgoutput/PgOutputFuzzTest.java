@@ -2,7 +2,6 @@ package dev.tailrace.postgres.internal.pgoutput;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tailrace.Position;
 import dev.tailrace.TableId;
 import dev.tailrace.TailraceException;
 import dev.tailrace.internal.checkpoint.TableState;
@@ -100,7 +99,7 @@ class PgOutputFuzzTest {
                 (first, count) -> Collections.nCopies(count, CommitLog.Outcome.KEPT),
                 RowLimit.byDefault(),
                 new Spool(SpoolSpace.byDefault()),
-                Position.of(1, 0));
+                Wire.START);
         ReadingEvents events = new ReadingEvents();
         for (byte[] message : stream) {
             Wire.feed(new Message(ByteBuffer.wrap(message)), decoder, events);

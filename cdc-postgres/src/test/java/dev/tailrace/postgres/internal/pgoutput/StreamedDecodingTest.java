@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tailrace.Column;
 import dev.tailrace.ColumnType;
-import dev.tailrace.Position;
+import dev.tailrace.ResumePoint;
 import dev.tailrace.TableSchema;
 import dev.tailrace.TailraceException;
 import dev.tailrace.internal.source.LogEvents;
@@ -31,6 +31,8 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class StreamedDecodingTest {
     private static final ColumnType TEXT = ColumnType.of(ColumnType.Kind.TEXT, "text");
@@ -112,6 +114,26 @@ class StreamedDecodingTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1})
+    void anEarlierTransactionLeavesTheLandmarkInForce(int rows) throws Exception {
+        List<byte[]> earlier = subTransactions(rows);
+        earlier.add(message('c', 10, '\0', 100L, 108L, 0L));
+        Landmark landmark = new Landmark(200, 1, 150);
+        List<byte[]> different = List.of(message('B', 200L, 0L, 20), message('I', 0, 'N', (short) 1, "other"));
+        try (Spool spool = new Spool(SpoolSpace.byDefault())) {
+            PgOutputDecoder decoder = decoder(
+                    (first, count) -> Collections.nCopies(count, CommitLog.Outcome.KEPT),
+                    spool,
+                    Landmark.put(Wire.START, landmark));
+            Wire.feed(earlier, 99, decoder, new ReadingEvents());
+
+            assertThat(decoder.landmark()).isEqualTo(landmark);
+            assertThatThrownBy(() -> Wire.feed(different, 99, decoder, new ReadingEvents()))
+                    .hasMessageContaining("other changes");
+        }
+    }
+
     /** A block of transaction 10, with one row in each. */
     private static List<byte[]> subTransactions(int count) throws IOException {
         List<byte[]> messages = new ArrayList<>(List.of(message('S', 10, '\1'), message('R', 10, 0, RELATION)));
@@ -139,6 +161,10 @@ class StreamedDecodingTest {
     }
 
     private static PgOutputDecoder decoder(CommitLog commitLog, Spool spool) {
+        return decoder(commitLog, spool, Wire.START);
+    }
+
+    private static PgOutputDecoder decoder(CommitLog commitLog, Spool spool, ResumePoint from) {
         ValueParser parser = (text, start, end) -> new String(text, start, end - start, UTF_8);
         Relations binder = (message, xid, events) -> message.oid() == ModelServer.TABLES - 1
                 ? Optional.empty()
@@ -151,7 +177,6 @@ class StreamedDecodingTest {
                         List.of(new Relation.Slot(0, parser, true)),
                         List.of(),
                         Set.of()));
-        return new PgOutputDecoder(
-                binder, new GeneratedValues(null), commitLog, RowLimit.byDefault(), spool, Position.of(1, 0));
+        return new PgOutputDecoder(binder, new GeneratedValues(null), commitLog, RowLimit.byDefault(), spool, from);
     }
 }

@@ -3,6 +3,8 @@ package dev.tailrace.postgres.internal.pgoutput;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tailrace.Position;
+import dev.tailrace.ResumePoint;
 import dev.tailrace.internal.source.LogEvents;
 import java.io.ByteArrayOutputStream;
 import java.io.DataOutputStream;
@@ -10,10 +12,13 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 
 /** Writes {@code pgoutput} messages, and hands them to a decoder as the link does. */
 final class Wire {
     static final String UNCHANGED = "\0";
+
+    static final ResumePoint START = new ResumePoint(Position.of(1, 0), Map.of());
 
     private Wire() {}
 

@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tailrace.ArrayValue;
 import dev.tailrace.Interval;
+import dev.tailrace.testkit.internal.value.PlainArray;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.LocalDate;
@@ -87,6 +89,9 @@ class ValueParsersTest {
         PgArray array = new PgArray(text, ScalarText::string, ',');
         assertThat(array.elements()).isEqualTo(rows);
         assertThat(array.lowerBounds()).containsExactly(1, 1);
+        ArrayValue ofAnotherClass = new PlainArray(text, List.of(1, 1), List.copyOf(rows));
+        assertThat((ArrayValue) array).isEqualTo(ofAnotherClass).hasSameHashCodeAs(ofAnotherClass);
+        assertThat(ofAnotherClass).isEqualTo(array);
     }
 
     @Provide

@@ -36,6 +36,16 @@ public record PlainArray(String text, List<Integer> lowerBounds, List<@Nullable 
     }
 
     @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof ArrayValue array && text.equals(array.toString());
+    }
+
+    @Override
+    public int hashCode() {
+        return text.hashCode();
+    }
+
+    @Override
     public String toString() {
         return text;
     }
