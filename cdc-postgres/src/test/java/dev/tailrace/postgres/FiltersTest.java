@@ -2,10 +2,13 @@ package dev.tailrace.postgres;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.tailrace.Pipeline;
 import dev.tailrace.SchemaPolicy;
+import dev.tailrace.Sink;
+import dev.tailrace.SnapshotMode;
 import dev.tailrace.Source;
 import dev.tailrace.TailraceException;
 import dev.tailrace.internal.jdbc.Sql;
@@ -13,10 +16,13 @@ import dev.tailrace.testkit.internal.conformance.FilterAgreement;
 import dev.tailrace.testkit.internal.conformance.Follower;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class FiltersTest {
@@ -289,5 +295,108 @@ class FiltersTest {
         pg.execute("ALTER TABLE t RENAME TO t2");
 
         follower.assertStops("public.t2 may hold its rows");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"mask", "t.card", "*.card"})
+    void anEphemeralPipelineStopsAtAColumnThatWasRenamedInAGap(String rule) {
+        pg.execute(ORDERS + "CREATE TABLE u (id int PRIMARY KEY, card text)");
+        Source source = source(builder -> (rule.equals("mask") ? builder.mask("t.card") : builder.excludeColumns(rule))
+                .tables("u")
+                .ephemeral());
+        Sink wary = batch -> batch.forEach(change -> {
+            if (change.schema().indexOf("pan") >= 0) {
+                throw new TailraceException("The sink saw the column.");
+            }
+        });
+        try (Pipeline pipeline = Pipeline.builder("cache")
+                .source(source)
+                .sink(wary)
+                .backoff(Duration.ofMillis(20), Duration.ofMillis(200))
+                .start()) {
+            Follower.awaitCaughtUp(pipeline);
+            pg.execute("ALTER TABLE t RENAME card TO pan");
+            pg.execute(
+                    "SELECT pg_terminate_backend(active_pid) FROM pg_replication_slots WHERE database = current_database()");
+
+            assertThatThrownBy(pipeline::await).hasMessageContaining("pan of public.t may hold its values");
+        }
+    }
+
+    @Test
+    void aStartEndsFailingWritesEvenIfItsPreflightFails() {
+        assumePushDown();
+        Follower follower = following(
+                ORDERS + FULL, builder -> builder.where("t", "region = 'eu'").pushDown());
+        assertThat(follower.findings()).isEmpty();
+        pg.execute("ALTER TABLE t REPLICA IDENTITY DEFAULT");
+
+        assertThat(follower.findings()).contains("UPDATE and DELETE on public.t fail now", "ALTER PUBLICATION");
+        assertThatThrownBy(() -> pg.execute("DELETE FROM t WHERE id = 0")).hasStackTraceContaining("replica identity");
+
+        follower.assertStops("outside the replica identity");
+        pg.execute("DELETE FROM t WHERE id = 0;" + FULL + "DELETE FROM t WHERE id = 1");
+        assertThat(follower.syncBriefly()).containsExactly("DELETE {id=1, region=eu, card=card-1}");
+        assertThat(pushed()).isEqualTo("t");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            UNIQUE (id, region) INCLUDE (card) | false
+            UNIQUE (id, card)                  | true
+            UNIQUE (region) INCLUDE (id)       | true
+            """)
+    void checkTellsWhetherAnIdentityIndexMakesWritesFail(String index, boolean fails) {
+        assumePushDown();
+        Follower follower = following(
+                ORDERS,
+                builder ->
+                        builder.where("t", "id < 10").excludeColumns("t.card").pushDown());
+        pg.execute("ALTER TABLE t ALTER region SET NOT NULL, ALTER card SET NOT NULL, ADD CONSTRAINT i " + index
+                + "; ALTER TABLE t REPLICA IDENTITY USING INDEX i");
+
+        assertThat(catchThrowable(() -> pg.execute("DELETE FROM t")) != null).isEqualTo(fails);
+        assertThat(follower.findings().contains("fail now")).isEqualTo(fails);
+    }
+
+    @Test
+    void failingWritesAreEndedWhileTheSinkIsStalled() {
+        assumePushDown();
+        Follower follower =
+                following(ORDERS, builder -> builder.excludeColumns("t.card").pushDown());
+        CompletableFuture<Boolean> stalled = new CompletableFuture<>();
+        CompletableFuture<Boolean> released = new CompletableFuture<>();
+        follower.with(builder -> builder.batchSize(1)
+                .sink(batch -> batch.forEach(change -> {
+                    stalled.complete(true);
+                    released.join();
+                })));
+        try (Pipeline pipeline = follower.builder().start()) {
+            Follower.awaitCaughtUp(pipeline);
+            try {
+                pg.execute("INSERT INTO t (id) SELECT generate_series(100, 120)");
+                Follower.await("the sink is stalled", stalled::isDone);
+                pg.execute(FULL);
+
+                Follower.await("the column list is gone", () -> pushed().equals("f"));
+                pg.execute("DELETE FROM t");
+            } finally {
+                released.complete(true);
+            }
+        }
+    }
+
+    @Test
+    void withSnapshotsOffChangedRulesAndChangesPassedOverStillHaveTheTableRead() {
+        pg.execute(ORDERS + FULL);
+        Follower follower = new Follower(pg.database(), source(builder -> builder))
+                .with(builder -> builder.snapshot(SnapshotMode.NEVER));
+        follower.sync();
+
+        follower.from(source(builder -> builder.where("t", "region = 'eu'")));
+        assertThat(follower.syncRows()).containsExactly("READ {id=1, region=eu, card=card-1}");
+
+        pg.execute("ALTER TABLE t ADD n int, REPLICA IDENTITY DEFAULT; UPDATE t SET n = 1;" + FULL);
+        assertThat(follower.syncRows()).endsWith("READ {id=1, region=eu, card=card-1, n=1}");
     }
 }

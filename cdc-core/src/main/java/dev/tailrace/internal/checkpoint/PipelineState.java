@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param source the source's identity; null until there is a resume point
  * @param delivered the highest order key given out, which may lie inside the transaction at the resume point
  * @param requested the tables that the user asked to have read again
- * @param exclusions the column exclusions of the last connect, each of which has matched a column
+ * @param exclusions what the last preflight accepted: exclusions and rules, each of which has matched, and look-alike tables
  */
 public record PipelineState(
         String pipelineName,

@@ -2,16 +2,12 @@ package dev.tailrace.internal.filter;
 
 import dev.tailrace.Column;
 import dev.tailrace.Finding;
-import dev.tailrace.TableId;
 import dev.tailrace.TableSchema;
 import dev.tailrace.internal.checkpoint.PipelineState;
 import dev.tailrace.internal.checkpoint.TableState;
 import dev.tailrace.internal.selection.TableSelection;
 import dev.tailrace.internal.source.Advice;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -32,21 +28,16 @@ public final class RuleChecks {
             TableSelection selection, List<TableSchema> tables, PipelineState earlier, List<Finding> findings) {
         Rules rules = selection.rules();
         checkMatches(rules, tables, earlier.exclusions(), findings);
-        Map<TableId, TableState> gone = new HashMap<>(earlier.tableStates());
-        List<TableSchema> fresh = new ArrayList<>();
+        checkNearMisses(rules, tables, findings);
         for (TableSchema table : tables) {
             checkFit(rules, table, findings);
-            TableState known = gone.remove(table.table());
-            if (known == null) {
-                fresh.add(table);
-            } else {
+            TableState known = earlier.tableStates().get(table.table());
+            if (known != null) {
                 checkRenames(rules, known.schema(), table, findings);
                 checkBacklog(rules, known, table, findings);
             }
         }
-        gone.values().stream()
-                .filter(known -> selection.selects(known.schema().table()))
-                .forEach(known -> checkSuccessors(rules, known.schema(), fresh, findings));
+        Lookalikes.check(selection, tables, earlier, findings);
     }
 
     private static String name(Mask mask) {
@@ -127,23 +118,23 @@ public final class RuleChecks {
         }
     }
 
-    /** A table that was renamed must not come back without its rules as a new one. */
-    private static void checkSuccessors(
-            Rules rules, TableSchema gone, List<TableSchema> fresh, List<Finding> findings) {
-        Set<String> masked = rules.masked(gone).keySet();
-        boolean filtered = !rules.conditions(gone.table()).isEmpty();
-        for (TableSchema table : fresh) {
-            boolean losesMask = masked.stream()
-                    .anyMatch(column -> table.indexOf(column) >= 0 && !rules.masks(table.table(), column));
-            boolean losesFilter = filtered
-                    && rules.conditions(table.table()).isEmpty()
-                    && gone.columns().stream().allMatch(column -> table.indexOf(column.name()) >= 0);
-            if (losesMask || losesFilter) {
+    /** A mask such as {@code *.email} reads as if it covered every schema, and on MySQL {@code Email} too. */
+    static void checkNearMisses(Rules rules, List<TableSchema> tables, List<Finding> findings) {
+        for (Mask mask : rules.masks()) {
+            List<String> missed = tables.stream()
+                    .flatMap(table -> table.columns().stream()
+                            .map(Column::name)
+                            .filter(column -> mask.columns().mayMeanColumn(table.table(), column)
+                                    && !rules.masks(table.table(), column))
+                            .map(column -> table.table() + "." + column))
+                    .toList();
+            if (!missed.isEmpty()) {
                 findings.add(Finding.of(
-                        gone.table() + " is dropped or renamed, and " + table.table()
-                                + " may hold its rows without its row filter or masks.",
-                        "give " + table.table()
-                                + " the same ones, or leave it out with --exclude-table (excludeTables in the API)."));
+                        "The " + mask + " does not cover " + missed.get(0)
+                                + (missed.size() > 1 ? " and " + (missed.size() - 1) + " more" : "")
+                                + ": a name without a schema means the default one, and letter case counts.",
+                        "mask or exclude that too; *.*.column covers every schema. To leave it as it is, write the"
+                                + " masked columns in full, as schema.table.column."));
             }
         }
     }

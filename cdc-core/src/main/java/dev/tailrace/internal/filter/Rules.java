@@ -82,6 +82,7 @@ public record Rules(List<Where> filters, List<Mask> masks, boolean pushDown, Str
         List<Finding> findings = new ArrayList<>();
         RuleChecks.checkKey(this, now, findings);
         RuleChecks.checkRenames(this, was, now, findings);
+        RuleChecks.checkNearMisses(this, List.of(now), findings);
         if (!findings.isEmpty()) {
             throw new PreflightException(findings);
         }

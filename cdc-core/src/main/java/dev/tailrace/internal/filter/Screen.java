@@ -94,9 +94,7 @@ public final class Screen {
                                         now.fingerprint(),
                                         now.masked(),
                                         table.rules().retyped())));
-                if (snapshots.scans().containsKey(id)) {
-                    snapshots = snapshots.withScan(id, ScanState.NOT_BEGUN);
-                }
+                snapshots = snapshots.withScan(id, ScanState.NOT_BEGUN); // owed even if snapshots are off
             }
         }
         return state.withTables(tables, state.requested()).withSnapshots(snapshots);

@@ -68,7 +68,17 @@ final class Capture implements Runnable {
         this.handoff = handoff;
         this.batcher = new Batcher(
                 settings, initial, scans, new Screen(inspection.selection().rules(), initial.pipelineId()), handoff);
-        this.link = new Link(settings, session, inspection, initial, batcher, handoff, ledger, steering);
+        this.link = new Link(
+                settings,
+                session,
+                inspection,
+                initial,
+                batcher,
+                handoff,
+                ledger,
+                steering,
+                new PushDownWatch(session, inspection.selection().rules()));
+        batcher.whileBlocked(link.pushDown()::lookIfDue);
         this.attachment = new Attachment(link);
         this.watch = new Watch(link);
         this.inbox = new Inbox(settings.name(), steering, ledger);

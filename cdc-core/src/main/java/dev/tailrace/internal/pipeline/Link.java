@@ -19,7 +19,8 @@ record Link(
         Batcher batcher,
         Handoff handoff,
         Ledger ledger,
-        Steering steering) {
+        Steering steering,
+        PushDownWatch pushDown) {
     /** False if a name or pattern is left with no table, which no policy can follow: the next preflight would fail. */
     boolean selectionStands() {
         return inspection.findings().isEmpty();

@@ -38,7 +38,7 @@ final class OpenLog implements AutoCloseable {
                 new TransactionAssembler(batcher, link.settings(), link.selectionStands(), from.position(), limit);
         this.reader = link.session().openLog(from, followed);
         batcher.resumeFrom(reader::resumePoint);
-        batcher.whileBlocked(this::keepAlive);
+        batcher.whileBlocked(this::tendSource);
     }
 
     /** Every transaction below this is in a batch. */
@@ -77,8 +77,13 @@ final class OpenLog implements AutoCloseable {
 
     void keepAliveIfDue(long nowNanos) {
         if (nowNanos - keptAliveNanos >= KEEP_ALIVE_NANOS) {
-            keepAlive();
+            tendSource();
         }
+    }
+
+    private void tendSource() {
+        keepAlive();
+        link.pushDown().lookIfDue();
     }
 
     private void keepAlive() {
@@ -93,7 +98,7 @@ final class OpenLog implements AutoCloseable {
     @Override
     public void close() {
         link.batcher().pinResumePoint();
-        link.batcher().whileBlocked(() -> {});
+        link.batcher().whileBlocked(link.pushDown()::lookIfDue);
         Failures.closeQuietly(this::keepAlive);
         reader.close();
     }

@@ -110,19 +110,23 @@ public final class PullStream implements ChangeStream {
             // A paused leader may wake with a token that it has not used yet, so the store gives them out.
             loaded = loaded.withOwner(shared.reserveToken(loaded.fencingToken()), loaded.keptBySink());
         }
+        PipelineState earlier = loaded;
         if (settings.connector().isEphemeral()) {
+            // It follows no table across a gap, but its preflight must still notice what was renamed meanwhile.
+            earlier = loaded.withTables(steering.lastInspected(), Set.of());
             loaded = loaded.withTables(Map.of(), Set.of());
         }
         SourceSession session = null;
         Spool spool = new Spool(settings.spool());
         try {
-            session = settings.connector().connect(loaded);
+            session = settings.connector().connect(earlier);
             session.useSpool(spool);
             onSession.accept(session);
             if (lease instanceof SharedLease shared) {
                 shared.requireHeld();
                 session.evictEarlierReader(); // before the preflight, which counts free senders and slots
             }
+            session.withdrawHarmfulPushDown(); // whatever the preflight goes on to find
             Inspection inspection = session.inspect();
             Startup.requireReady(loaded, inspection);
             PipelineState state =

@@ -59,7 +59,7 @@ final class SchemaStop {
         List<String> ways = new ArrayList<>();
         ways.add(
                 "if it was renamed and no other table has taken its name, rename it back, and nothing is lost. Or select its new"
-                        + " name in place of the old one, and it is read from the start.");
+                        + " name in place of the old one, also in any row filter, mask or column exclusion, and it is read from the start.");
         ways.add("if another table has its name now, " + Advice.resnapshot(was.table()));
         if (evolveFollows) {
             ways.add(

@@ -22,6 +22,7 @@ import dev.tailrace.internal.source.Advice;
 import dev.tailrace.internal.source.Connector;
 import dev.tailrace.internal.source.Inspection;
 import dev.tailrace.internal.source.SourceSession;
+import dev.tailrace.internal.source.SourceTable;
 import dev.tailrace.internal.spool.SpoolingSink;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -214,7 +215,11 @@ final class Startup {
         requested.retainAll(kept.keySet());
         PipelineState fitted = state.withTables(kept, requested)
                 .withSnapshots(fitSnapshots(state, selected, kept, mode))
-                .withExclusions(inspection.selection().columnExclusions());
+                .withExclusions(inspection
+                        .selection()
+                        .accepted(inspection.tables().stream()
+                                .map(SourceTable::schema)
+                                .toList()));
         return Screen.refit(fitted, inspection.selection().rules());
     }
 

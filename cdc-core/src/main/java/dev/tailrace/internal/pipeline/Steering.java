@@ -7,14 +7,17 @@ import dev.tailrace.internal.checkpoint.MemoryMailbox;
 import dev.tailrace.internal.checkpoint.PipelineState;
 import dev.tailrace.internal.checkpoint.Request;
 import dev.tailrace.internal.checkpoint.SnapshotState;
+import dev.tailrace.internal.checkpoint.TableState;
 import dev.tailrace.internal.snapshot.ProgressBoard;
 import dev.tailrace.internal.source.Inspection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What passes between a pipeline's callers and whichever connection it has. Any thread may use it. */
@@ -121,5 +124,14 @@ final class Steering {
     /** Of the latest preflight that passed. */
     Optional<Inspection> inspection() {
         return Optional.ofNullable(inspection);
+    }
+
+    /** The tables of the latest preflight that passed. */
+    Map<TableId, TableState> lastInspected() {
+        return inspection().stream()
+                .flatMap(found -> found.tables().stream())
+                .collect(Collectors.toMap(
+                        table -> table.schema().table(),
+                        table -> new TableState(table.schema(), TableState.Snapshotted.DONE, table.notes())));
     }
 }

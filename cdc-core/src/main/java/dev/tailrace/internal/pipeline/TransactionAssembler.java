@@ -289,6 +289,8 @@ final class TransactionAssembler implements LogEvents {
                     table,
                     "A change of " + table + " was logged without the values that its row filter needs."
                             + " Whole old rows prevent that: REPLICA IDENTITY FULL, or binlog_row_image at FULL in every session.");
+        } else if (passage == Passage.UNKNOWN && batcher.scans().of(table) == null) {
+            batcher.scans().owe(table); // even if snapshots are off
         }
         return passage;
     }

@@ -161,6 +161,7 @@ final class WholeTables {
         private void awaitTurn() {
             do {
                 link.handoff().throwIfClosed();
+                link.pushDown().lookIfDue();
                 if (inbox.asksForPause()) {
                     throw new GivenUp();
                 } else if (mayFlow && System.nanoTime() - logDueNanos >= 0) {

@@ -96,6 +96,12 @@ public final class NamePattern {
         return matches(defaultSchema, false, table.schema(), table.name(), column);
     }
 
+    /** Whether this would name the column if letter case did not count and no schema meant any. A full name means itself. */
+    public boolean mayMeanColumn(TableId table, String column) {
+        boolean full = parts.size() == 3 && parts.stream().allMatch(part -> part.size() == 1);
+        return matches(table.schema(), !full, table.schema(), table.name(), column);
+    }
+
     /** Whether this names the table, where a name with no schema means any. */
     public boolean matchesInAnySchema(TableId table) {
         return matches(table.schema(), false, table.schema(), table.name());

@@ -6,6 +6,7 @@ import dev.tailrace.Finding;
 import dev.tailrace.TableId;
 import dev.tailrace.TableSchema;
 import dev.tailrace.internal.checkpoint.PipelineState;
+import dev.tailrace.internal.filter.Lookalikes;
 import dev.tailrace.internal.filter.RuleChecks;
 import dev.tailrace.internal.filter.Rules;
 import dev.tailrace.internal.source.Advice;
@@ -79,9 +80,13 @@ public final class TableSelection {
         return rules;
     }
 
-    /** Names the column exclusions, and the row filters and masks too. */
-    public Set<String> columnExclusions() {
-        return Stream.concat(excludedColumns.stream().map(NamePattern::toString), RuleChecks.names(rules))
+    /** Names what a preflight of these tables has accepted: column exclusions, row filters, masks and look-alikes. */
+    public Set<String> accepted(List<TableSchema> selected) {
+        return Stream.of(
+                        excludedColumns.stream().map(NamePattern::toString),
+                        RuleChecks.names(rules),
+                        Lookalikes.accepted(this, selected))
+                .flatMap(names -> names)
                 .collect(Collectors.toSet());
     }
 
@@ -149,11 +154,16 @@ public final class TableSelection {
         return excludedColumns.stream().anyMatch(pattern -> matches(pattern, table, column));
     }
 
-    /** Whether the exclusions may name so many columns of the table besides these. */
-    public boolean mayExcludeOthers(TableId table, List<String> columns, long others) {
-        List<NamePattern> ofTable = excludedColumns.stream()
+    /** The column exclusions that are for this table. */
+    public List<NamePattern> exclusionsOf(TableId table) {
+        return excludedColumns.stream()
                 .filter(pattern -> pattern.matchesTableOfColumn(defaultSchema, table))
                 .toList();
+    }
+
+    /** Whether the exclusions may name so many columns of the table besides these. */
+    public boolean mayExcludeOthers(TableId table, List<String> columns, long others) {
+        List<NamePattern> ofTable = exclusionsOf(table);
         return ofTable.stream().anyMatch(NamePattern::endsInPattern)
                 || ofTable.stream()
                                 .filter(pattern ->

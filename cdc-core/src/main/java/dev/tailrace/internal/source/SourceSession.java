@@ -23,6 +23,12 @@ public interface SourceSession extends AutoCloseable {
     /** Gives the place for what the log reader must buffer, before any other call. Core closes it after the session. */
     default void useSpool(Spool spool) {}
 
+    /**
+     * Takes back what was pushed down and has come to make the application's writes fail. Called before {@link #inspect}
+     * on a real start, and under push-down every few seconds, even from within a read of the log or a snapshot.
+     */
+    default void withdrawHarmfulPushDown() throws SQLException {}
+
     /** Runs the preflight. It changes nothing. */
     Inspection inspect() throws SQLException;
 

@@ -3,6 +3,7 @@ package dev.tailrace.internal.filter;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.tailrace.Checkpoint;
 import dev.tailrace.Column;
@@ -31,11 +32,13 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RulesTest {
     /** With {@code Hi There}, the first test case of RFC 4231. */
@@ -65,21 +68,46 @@ class RulesTest {
             return options().selection().in("public");
         }
 
+        Builder guarding(String table, String rule) {
+            return switch (rule) {
+                case "mask" -> mask(table + ".name");
+                case "filter" -> where(table, "id > 1");
+                default -> excludeColumns(table + ".name");
+            };
+        }
+
+        /** The tables as a source gives them, without the excluded columns. */
+        List<TableSchema> captured(TableSchema... tables) {
+            return Stream.of(tables)
+                    .map(table -> TableSchema.of(
+                            table.engine(),
+                            table.table(),
+                            table.columns().stream()
+                                    .filter(column -> !selection().excludes(table.table(), column.name()))
+                                    .toList(),
+                            table.key()))
+                    .toList();
+        }
+
         String findings(PipelineState earlier) {
+            return findings(earlier, TABLE);
+        }
+
+        String findings(PipelineState earlier, TableSchema... tables) {
             List<Finding> findings = new ArrayList<>();
-            selection().after(earlier).checkRules(List.of(TABLE), findings);
+            selection().after(earlier).checkRules(captured(tables), findings);
             return findings.toString();
         }
 
         /** The state after a run that has read the table. */
         PipelineState state(String id, TableSchema table) {
             TableState done = new TableState(
-                    table,
+                    captured(table).get(0),
                     TableState.Snapshotted.DONE,
                     Map.of(),
                     selection().rules().applied(table, id));
             return new PipelineState("p", id, 1, false, null, null, null, Map.of(table.table(), done), Set.of())
-                    .withExclusions(selection().columnExclusions());
+                    .withExclusions(selection().accepted(List.of(table)));
         }
     }
 
@@ -194,5 +222,85 @@ class RulesTest {
                                         .rules())
                         .isSnapshotPending(TABLE.table()))
                 .isTrue();
+    }
+
+    private static TableSchema table(String schema, String name, String... columns) {
+        return TableSchema.of(
+                "postgresql",
+                new TableId(schema, name),
+                Stream.of(columns)
+                        .map(column -> Column.of(column, ColumnType.of(Kind.INTEGER, "integer")))
+                        .toList(),
+                List.of("id"));
+    }
+
+    private static final TableSchema COPY = table("public", "u", "id", "name", "seen", "doc", "more");
+    private static final TableSchema UNLIKE = table("public", "u", "id", "name");
+
+    @ParameterizedTest
+    @ValueSource(strings = {"mask", "filter", "exclusion"})
+    void aTableThatIsSelectedInPlaceOfAnotherNeedsItsRules(String rule) {
+        PipelineState earlier = new Builder().tables("t").guarding("t", rule).state("id", TABLE);
+        Builder renamed = new Builder().tables("u").guarding("t", rule);
+
+        assertThat(renamed.findings(earlier, COPY)).contains("public.u may hold its rows");
+        assertThat(renamed.findings(earlier, UNLIKE)).isEqualTo("[]");
+        assertThat(new Builder().tables("u").guarding("u", rule).findings(earlier, COPY))
+                .isEqualTo("[]");
+        assertThat(new Builder().tables("u").findings(earlier, COPY)).isEqualTo("[]");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"mask", "filter", "exclusion"})
+    void aCopyThatAPatternComesToMatchNeedsTheRulesOrItsName(String rule) {
+        Builder all = new Builder().tables("*").guarding("t", rule);
+        PipelineState earlier = all.state("id", TABLE);
+
+        assertThat(all.findings(earlier, TABLE, COPY)).contains("public.u is new and has all columns of public.t");
+        assertThat(all.findings(earlier, TABLE, UNLIKE)).isEqualTo("[]");
+        assertThat(new Builder().tables("*", "u").guarding("t", rule).findings(earlier, TABLE, COPY))
+                .isEqualTo("[]");
+        assertThat(new Builder().tables("*").guarding("*", rule).findings(earlier, TABLE, COPY))
+                .isEqualTo("[]");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"mask", "filter", "exclusion"})
+    void aLookalikeOfTheFirstStartIsNotNewWhileItWaitsToBeRead(String rule) {
+        Builder all = new Builder().tables("*").guarding("t", rule);
+        PipelineState interrupted =
+                all.state("id", TABLE).withExclusions(all.selection().accepted(all.captured(TABLE, COPY)));
+
+        assertThat(all.findings(PipelineState.unborn("p"), TABLE, COPY)).isEqualTo("[]");
+        assertThat(all.findings(interrupted, TABLE, COPY)).isEqualTo("[]");
+    }
+
+    @ParameterizedTest
+    @CsvSource(textBlock = """
+            *.name,        sales,  name, true
+            t.name,        sales,  name, true
+            *.name,        public, Name, true
+            *.*.name,      sales,  NAME, true
+            *.*.name,      sales,  name, false
+            public.*.name, sales,  name, false
+            public.t.name, public, Name, false
+            """)
+    void aMaskMayNotMissAColumnByItsSchemaOrLetterCase(String mask, String schema, String column, boolean misses) {
+        TableSchema other = table(schema, schema.equals("public") ? "T" : "t", "id", column);
+        Builder masking = new Builder().mask(mask);
+        String words = "does not cover " + other.table() + "." + column;
+
+        String findings = masking.findings(PipelineState.unborn("p"), TABLE, other);
+        Throwable added = catchThrowable(() -> masking.selection()
+                .rules()
+                .requireStillMasked(table(schema, other.table().name(), "id"), other));
+
+        if (misses) {
+            assertThat(findings).contains(words);
+            assertThat(added).hasMessageContaining(words);
+        } else {
+            assertThat(findings).isEqualTo("[]");
+            assertThat(added).isNull();
+        }
     }
 }

@@ -137,6 +137,11 @@ final class PostgresSession implements SourceSession {
     }
 
     @Override
+    public void withdrawHarmfulPushDown() throws SQLException {
+        publication.unblock();
+    }
+
+    @Override
     public Inspection inspect() throws SQLException {
         List<Finding> findings = new ArrayList<>();
         if (server.majorVersion() < ServerChecks.OLDEST_VERSION) {
@@ -148,7 +153,8 @@ final class PostgresSession implements SourceSession {
             publication = publicationNamed(OwnNames.shared(state.pipelineName(), ids));
         }
         selected = List.copyOf(catalog.load(ids).values());
-        boolean snapshotDue = ids.stream().anyMatch(state::isSnapshotPending)
+        boolean snapshotDue = config.isEphemeral()
+                || ids.stream().anyMatch(state::isSnapshotPending)
                 || !state.requested().isEmpty();
         Optional<Publication.Definition> published = publication.read();
 
@@ -159,6 +165,12 @@ final class PostgresSession implements SourceSession {
         findings.addAll(new TableChecks(server, selection, storedArePublished).beforeStart(selected));
         catalog.checkExclusions(selected, findings);
         selection.checkRules(selected.stream().map(PgTable::schema).toList(), findings);
+        if (config.isEphemeral() && findings.isEmpty()) { // the log that would show a rename is lost in the gap
+            for (PgTable table : selected) {
+                Optional.ofNullable(state.tableStates().get(table.id()))
+                        .ifPresent(known -> TableNotes.requireNoneUnveiled(known, table));
+            }
+        }
         if (replica != null && snapshotDue && !config.isEphemeral() && findings.isEmpty()) { // the log needs no replica
             replica.check().ifPresent(findings::add);
         }

@@ -1,6 +1,7 @@
 package dev.tailrace.postgres.internal.preflight;
 
 import dev.tailrace.Finding;
+import dev.tailrace.TableId;
 import dev.tailrace.internal.jdbc.Sql;
 import dev.tailrace.internal.selection.SqlNames;
 import dev.tailrace.postgres.internal.catalog.PgRelation;
@@ -53,6 +54,14 @@ public final class PublicationChecks {
             missing.forEach(table -> findings.add(Finding.of(
                     "Publication " + name + " does not have " + table.id() + ".",
                     onPrimary + "ALTER PUBLICATION " + name + " ADD TABLE ONLY " + SqlNames.quote(table.id()) + ";")));
+        }
+        for (TableId table : publication.blockedTables()) {
+            findings.add(Finding.of(
+                    "UPDATE and DELETE on " + table + " fail now: its replica identity no longer fits the row filter or"
+                            + " column list in publication " + name + ".",
+                    onPrimary + withoutClauses(name, table)
+                            + " The table is then read again. Or start the pipeline, which"
+                            + " ends the failures without that."));
         }
         existing.ifPresent(found -> findings.addAll(ofDefinition(publication, found, tables)));
         return findings;
@@ -118,15 +127,20 @@ public final class PublicationChecks {
                 if (member != null
                         && (member.rowFilter() || member.hidesColumnsOf(table))
                         && (member.pushed().isEmpty() || !publication.isOwn())) {
-                    String only = " TABLE ONLY " + SqlNames.quote(member.table()) + ";";
+
                     findings.add(Finding.of(
                             "Publication " + name + " has a row filter or column list on " + member.table()
                                     + ", so the log would not match the snapshot.",
-                            "ALTER PUBLICATION " + name + " DROP" + only + " ALTER PUBLICATION " + name + " ADD" + only
-                                    + catchUp));
+                            withoutClauses(name, member.table()) + catchUp));
                 }
             }
         }
         return findings;
+    }
+
+    private static String withoutClauses(String publication, TableId table) {
+        String only = " TABLE ONLY " + SqlNames.quote(table) + ";";
+        return "ALTER PUBLICATION " + publication + " DROP" + only + " ALTER PUBLICATION " + publication + " ADD"
+                + only;
     }
 }

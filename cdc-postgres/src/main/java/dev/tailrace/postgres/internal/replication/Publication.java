@@ -186,17 +186,60 @@ public final class Publication {
 
     /** Gives each table of our own publication the row filter and column list that are wanted and safe by now. */
     public Definition pushDown(Definition existing, Collection<PgTable> tables) throws SQLException {
-        Map<PgTable, PushDown> due = new LinkedHashMap<>();
+        Map<TableId, PushDown> due = new LinkedHashMap<>();
         for (PgTable table : tables) {
             Member member = existing.members().get(table.oid());
             PushDown wanted = wanted(table);
             if (own && !server.standby() && member != null && !member.pushed().equals(wanted.signature())) {
-                due.put(table, wanted);
+                due.put(member.table(), wanted);
             }
         }
-        if (due.isEmpty()) {
-            return existing;
+        return due.isEmpty() ? existing : change(existing, due);
+    }
+
+    /** The tables, selected or not, whose UPDATE and DELETE fail on a row filter or column list in our own publication. */
+    public List<TableId> blockedTables() throws SQLException {
+        return !own || shared || server.majorVersion() < 15
+                ? List.of()
+                : Sql.list(control, """
+                SELECT nspname, relname
+                FROM pg_publication p JOIN pg_publication_rel r ON prpubid = p.oid
+                JOIN pg_class c ON c.oid = prrelid JOIN pg_namespace n ON n.oid = relnamespace
+                LEFT JOIN LATERAL (
+                  SELECT (indkey::int2[])[0:indnkeyatts - 1] AS columns FROM pg_index WHERE indrelid = c.oid
+                  AND CASE relreplident WHEN 'd' THEN indisprimary AND indimmediate WHEN 'i' THEN indisreplident END
+                ) replica ON true
+                WHERE pubname = ? AND (prqual IS NOT NULL OR prattrs IS NOT NULL)
+                  AND CASE WHEN relreplident = 'f' THEN prattrs IS NOT NULL
+                      ELSE NOT replica.columns <@ prattrs::int2[] OR NOT replica.columns @> ARRAY(
+                        SELECT used[1]::int2 FROM regexp_matches(prqual::text, ':varattno ([0-9]+)', 'g') used) END
+                ORDER BY 1, 2
+                """, row -> new TableId(row.getString(1), row.getString(2)), name);
+    }
+
+    /** Has the server send all of each {@linkplain #blockedTables blocked table}, until {@link #pushDown} is next called. */
+    public void unblock() throws SQLException {
+        List<TableId> blocked = server.standby() ? List.of() : blockedTables();
+        if (blocked.isEmpty()) {
+            return;
         }
+        Definition existing = require();
+        Map<TableId, PushDown> due = new LinkedHashMap<>();
+        existing.members().values().stream()
+                .filter(member -> !member.pushed().isEmpty()) // the preflight must see a clause that another made
+                .map(Member::table)
+                .filter(Set.copyOf(blocked)::contains)
+                .forEach(table -> due.put(table, PushDown.NONE));
+        if (existing.ownedByUs() && !due.isEmpty()) {
+            change(existing, due);
+            due.keySet()
+                    .forEach(table -> LOG.warn(
+                            "The replica identity of {} has changed, so push-down made UPDATE and DELETE on it fail until now.",
+                            table));
+        }
+    }
+
+    private Definition change(Definition existing, Map<TableId, PushDown> due) throws SQLException {
         try {
             Sql.execute(control, "BEGIN");
             replace(existing, due);
@@ -206,24 +249,24 @@ public final class Publication {
             throw Failures.sql("Cannot change the row filters and column lists of publication " + name, e);
         }
         due.forEach((table, pushed) ->
-                LOG.info("The server now {} {}.", pushed.clause().isEmpty() ? "sends all of" : "filters", table.id()));
+                LOG.info("The server now {} {}.", pushed.clause().isEmpty() ? "sends all of" : "filters", table));
         return require();
     }
 
-    private void replace(Definition existing, Map<PgTable, PushDown> due) throws SQLException {
-        alter("DROP TABLE " + only(due.keySet().stream().map(PgTable::id)));
+    private void replace(Definition existing, Map<TableId, PushDown> due) throws SQLException {
+        alter("DROP TABLE " + only(due.keySet().stream()));
         alter("ADD TABLE "
                 + due.entrySet().stream()
-                        .map(entry -> "ONLY " + SqlNames.quote(entry.getKey().id())
+                        .map(entry -> "ONLY " + SqlNames.quote(entry.getKey())
                                 + entry.getValue().clause())
                         .collect(joining(", ")));
-        Map<Long, String> signatures = new HashMap<>();
-        due.forEach((table, pushed) -> signatures.put(table.oid(), pushed.signature()));
+
         Map<Long, Lineage> lineages = new HashMap<>();
         members(existing.oid(), Map.of()).forEach((table, now) -> {
             Member was = existing.members().get(table);
             if (was != null && was.oid() != now.oid()) {
-                lineages.put(now.oid(), new Lineage(was.oid(), signatures.getOrDefault(table, was.pushed())));
+                PushDown pushed = due.get(was.table());
+                lineages.put(now.oid(), new Lineage(was.oid(), pushed == null ? was.pushed() : pushed.signature()));
             }
         });
         Sql.execute(
