@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.tailrace.Change;
 import dev.tailrace.Pipeline;
 import dev.tailrace.SchemaPolicy;
 import dev.tailrace.Sink;
@@ -17,7 +18,9 @@ import dev.tailrace.testkit.internal.conformance.Follower;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -320,6 +323,24 @@ class FiltersTest {
                     "SELECT pg_terminate_backend(active_pid) FROM pg_replication_slots WHERE database = current_database()");
 
             assertThatThrownBy(pipeline::await).hasMessageContaining("pan of public.t may hold its values");
+        }
+    }
+
+    @Test
+    void anEphemeralPipelineOutlivesADroppedExcludedColumn() {
+        pg.execute(ORDERS);
+        List<Change> seen = new CopyOnWriteArrayList<>();
+        try (Pipeline pipeline = Pipeline.builder("cache")
+                .source(source(builder -> builder.excludeColumns("t.card").ephemeral()))
+                .sink(batch -> seen.addAll(batch.changes()))
+                .backoff(Duration.ofMillis(20), Duration.ofMillis(200))
+                .start()) {
+            Follower.awaitCaughtUp(pipeline);
+            pg.execute("ALTER TABLE t DROP card");
+            pg.execute(
+                    "SELECT pg_terminate_backend(active_pid) FROM pg_replication_slots WHERE database = current_database()");
+
+            Follower.await("the table is announced again", () -> seen.size() == 2);
         }
     }
 
