@@ -42,6 +42,11 @@ class MergeContractTest {
             }
 
             @Override
+            protected boolean changesDuringSnapshots() {
+                return true;
+            }
+
+            @Override
             protected Collection<?> readRows() {
                 return warehouse.rows(table()).stream()
                         .map(row -> Stream.of(row.split("\\|", -1))

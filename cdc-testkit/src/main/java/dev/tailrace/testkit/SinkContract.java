@@ -43,7 +43,7 @@ public abstract class SinkContract {
         /** An update leaves the last column out, or sets it to null. */
         ABSENT_COLUMN,
         TRUNCATE,
-        /** Snapshots are interrupted. Some are taken again, so that only a sweep removes rows; others go on behind logged changes. */
+        /** Snapshots are interrupted and taken again, so that only a sweep removes some rows. */
         SWEEP
     }
 
@@ -94,6 +94,14 @@ public abstract class SinkContract {
         return false;
     }
 
+    /**
+     * Whether {@link Attack#SWEEP} also lets logged changes come among a snapshot's reads, as they do from a database
+     * that is written to meanwhile. The default is false; a sink for such a database should pass with true.
+     */
+    protected boolean changesDuringSnapshots() {
+        return false;
+    }
+
     /** A test for each attack, and one for all together. */
     @TestFactory
     public final Stream<DynamicTest> endsWithTheSourcesRows() {
@@ -107,7 +115,12 @@ public abstract class SinkContract {
     public final void check(Attack... attacks) {
         new Search(
                         new Subject(
-                                this::makeSink, this::readRows, table(), fullRowImages(), repeatsBehindOwnCheckpoint()),
+                                this::makeSink,
+                                this::readRows,
+                                table(),
+                                fullRowImages(),
+                                repeatsBehindOwnCheckpoint(),
+                                changesDuringSnapshots()),
                         Set.copyOf(Arrays.asList(attacks)))
                 .run(seed(), histories(), "-D" + SEED_PROPERTY);
     }

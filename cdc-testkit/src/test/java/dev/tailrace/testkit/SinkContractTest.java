@@ -267,6 +267,11 @@ class SinkContractTest {
                 }
 
                 @Override
+                protected boolean changesDuringSnapshots() {
+                    return true;
+                }
+
+                @Override
                 protected Collection<?> readRows() {
                     return rows.values();
                 }
@@ -354,6 +359,11 @@ class SinkContractTest {
                     rows.clear();
                 }
                 return sinks.get();
+            }
+
+            @Override
+            protected boolean changesDuringSnapshots() {
+                return true;
             }
 
             @Override

@@ -17,6 +17,11 @@ class ItemIndexContractTest extends SinkContract {
     }
 
     @Override
+    protected boolean changesDuringSnapshots() {
+        return true;
+    }
+
+    @Override
     protected List<ItemIndex.Item> readRows() {
         return store.items();
     }

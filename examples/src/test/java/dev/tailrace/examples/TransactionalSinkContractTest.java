@@ -33,6 +33,11 @@ class TransactionalSinkContractTest extends SinkContract {
     }
 
     @Override
+    protected boolean changesDuringSnapshots() {
+        return true;
+    }
+
+    @Override
     protected Collection<?> readRows() {
         return target.query("SELECT id, name, note FROM items");
     }

@@ -45,6 +45,11 @@ class WrappedSinksContractTest {
                     }
 
                     @Override
+                    protected boolean changesDuringSnapshots() {
+                        return true;
+                    }
+
+                    @Override
                     protected List<ItemIndex.Item> readRows() {
                         return store.items();
                     }

@@ -13,7 +13,7 @@ final class RecentChanges {
     private static final int ENTRY_BYTES = 200;
 
     /**
-     * @param patch the newest values of the columns that were logged; null if the sink has the whole row, or its delete
+     * @param patch the newest values of the columns that were logged; null if the sink has had its insert or delete
      * @param movedAt when the row came from another key without all its values
      */
     private record Entry(
@@ -27,12 +27,13 @@ final class RecentChanges {
 
     private long bytes;
 
-    /** The sink now has this row as the source has, or knows that it is gone. */
+    /** The sink has had this row whole as an insert, or knows that it is gone. */
     void settled(ArrayRow key, Position position) {
         put(key, new Entry(position, null, null, ENTRY_BYTES + textBytes(key)));
     }
 
-    void updatedInPart(ArrayRow row, Position position, int wireBytes) {
+    /** Even a whole row is still read, since a sink may update only the rows that it has. */
+    void updated(ArrayRow row, Position position, int wireBytes) {
         ArrayRow key = row.key();
         Entry earlier = entries.get(key);
         long weight = ENTRY_BYTES + HeapWeight.of(row.schema(), wireBytes);

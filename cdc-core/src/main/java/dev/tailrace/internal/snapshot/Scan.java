@@ -168,23 +168,20 @@ public final class Scan {
     }
 
     void observe(CapturedRow change, int wireBytes) {
-        ArrayRow row = change.after();
+        ArrayRow row = change.image();
         Position position = change.position();
-        boolean whole = row == null || !row.hasAbsent();
-        boolean moved = row != null && !whole && change.operation() == Operation.INSERT;
-        if (row != null && moved && !sinkHas(change.oldKey())) {
+        boolean incomplete = change.operation() == Operation.INSERT && row.hasAbsent() && !sinkHas(change.oldKey());
+        if (incomplete) {
             owe(row, position);
-        } else {
-            whole |= moved;
         }
         if (reader == null || position.equals(blindUpTo)) {
             return;
-        } else if (row == null || whole) {
-            recent.settled(change.key(), position);
-        } else if (moved) {
+        } else if (change.operation() == Operation.UPDATE) {
+            recent.updated(row, position, wireBytes);
+        } else if (incomplete) {
             recent.movedInPart(row, position, wireBytes);
         } else {
-            recent.updatedInPart(row, position, wireBytes);
+            recent.settled(row.key(), position);
         }
     }
 

@@ -31,10 +31,7 @@ class ChunkRacesTest extends ModelFixture {
             transaction.delete(510);
         });
         runToEqual(pipeline());
-        assertThat(sink.ids(Operation.READ))
-                .hasSize(98)
-                .doesNotContain(500, 510)
-                .isSorted();
+        assertThat(sink.ids(Operation.READ)).hasSize(99).doesNotContain(510).isSorted();
     }
 
     @Test

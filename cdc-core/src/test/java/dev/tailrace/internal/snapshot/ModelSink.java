@@ -19,7 +19,8 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 
 /**
- * A cache that applies changes as they come and keeps the checkpoint, as text. It holds each read, and itself at each
+ * A cache that applies changes as they come, updates only rows that it has, and keeps the checkpoint.
+ * It holds each read, and itself at each
  * sweep, against the model's version at that place in the stream.
  */
 final class ModelSink implements CheckpointingSink {
@@ -110,7 +111,7 @@ final class ModelSink implements CheckpointingSink {
                             .get(id));
         }
         Entry base = change.oldKey() != null ? lastDeleted : rows.get(id);
-        if (base != null || !row.hasAbsent()) {
+        if (base != null || (!row.hasAbsent() && change.operation() != Operation.UPDATE)) {
             rows.put(id, new Entry(base == null ? row : row.filledFrom(base.row()), change.order()));
         }
     }

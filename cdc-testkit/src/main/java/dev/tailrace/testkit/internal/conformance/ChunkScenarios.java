@@ -59,7 +59,7 @@ public interface ChunkScenarios extends Scenarios {
         follower.sync();
         follower.assertEqualTo("t");
         assertEquals(
-                List.of(35, 36),
+                List.of(31, 35, 36),
                 idsRead(follower).stream().filter(id -> id > 30 && id < 37).toList());
         Scenarios.assertKeysRise(Follower.rows(follower.changes()));
     }

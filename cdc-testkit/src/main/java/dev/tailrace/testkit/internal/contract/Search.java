@@ -37,7 +37,7 @@ public final class Search {
         if (attacks.containsAll(Set.of(Attack.KEY_CHANGE, Attack.ABSENT_COLUMN, Attack.CUT_TRANSACTION))) {
             check(Histories.absentAcrossKeyChange(), seed, seedOption);
         }
-        if (attacks.contains(Attack.SWEEP)) {
+        if (attacks.contains(Attack.SWEEP) && subject.changesDuringSnapshots()) {
             Search chunked = new Search(subject, attacks, true);
             chunked.check(Histories.changesAmongReads(attacks), seed, seedOption);
             for (int i = 0; i < histories / HISTORIES_PER_CHUNKED_ONE; i++) {

@@ -8,7 +8,12 @@ import java.util.concurrent.Callable;
 
 /** The sink under test, as a {@link SinkContract} describes it. */
 public record Subject(
-        Maker maker, Callable<Collection<?>> rows, TableSchema table, boolean fullRowImages, boolean takesRepeats) {
+        Maker maker,
+        Callable<Collection<?>> rows,
+        TableSchema table,
+        boolean fullRowImages,
+        boolean takesRepeats,
+        boolean changesDuringSnapshots) {
     /** Makes a sink on an emptied store, or on the one that is there. */
     @FunctionalInterface
     public interface Maker {
