@@ -11,14 +11,17 @@ import dev.tailrace.SchemaPolicy;
 import dev.tailrace.internal.change.ArrayRow;
 import dev.tailrace.internal.jdbc.Sql;
 import dev.tailrace.internal.source.TableChangedException;
+import dev.tailrace.internal.source.TableLockedException;
 import dev.tailrace.testkit.TestDatabase;
 import dev.tailrace.testkit.internal.conformance.Follower;
 import dev.tailrace.testkit.internal.net.LoopbackProxy;
 import dev.tailrace.testkit.internal.net.Trigger;
 import java.io.IOException;
 import java.sql.Connection;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
@@ -106,8 +109,7 @@ class ChunkRacesTest {
             String prepare =
                     "XA START 'a', 'é', 7; INSERT INTO t VALUES (%d); XA END 'a', 'é', 7; XA PREPARE 'a', 'é', 7";
             String commit = "XA COMMIT 'a', 'é', 7";
-            db.execute(prepare.formatted(1) + "; " + commit);
-            Sql.execute(writer, "SET sql_log_bin = 0; " + prepare.formatted(2));
+
             AtomicInteger asks = new AtomicInteger();
             relay.beforeEach(Trigger.clientSends("XA RECOVER"), () -> {
                 if (asks.incrementAndGet() == 3) {
@@ -116,6 +118,13 @@ class ChunkRacesTest {
             });
             try (Chunks chunks =
                     new Chunks(MySqlSource.builder(relay.url(db.url())).tables("t"))) {
+                Position early = chunks.session.head();
+                db.execute(prepare.formatted(1) + "; " + commit);
+                Sql.execute(writer, "SET sql_log_bin = 0; " + prepare.formatted(2));
+                assertThat(chunks.read("t", early, null, null))
+                        .as("before the log has reported the commit")
+                        .hasSize(1);
+
                 chunks.session.startAt(1, before);
                 assertThat(chunks.read("t", null, null)).hasSize(2);
             } finally {
@@ -205,14 +214,21 @@ class ChunkRacesTest {
     }
 
     @Test
-    void aReleaseEndsAChunkThatWaitsForALock() throws Exception {
+    void aChunkGivesUpOnALockAndAReleaseEndsItsWait() throws Exception {
         try (TestDatabase db = Flavor.MYSQL.database();
                 Connection locker = db.connect()) {
             db.execute(TABLE);
             try (Chunks chunks = new Chunks(MySqlSource.builder(db.url()).tables("t"))) {
                 Sql.execute(locker, "LOCK TABLES t WRITE");
-                FutureTask<String> waiting =
-                        new FutureTask<>(() -> chunks.of("t").keyAfter(null, 1));
+                FutureTask<String> waiting = new FutureTask<>(() -> {
+                    while (true) {
+                        try {
+                            return chunks.of("t").keyAfter(null, 1);
+                        } catch (TableLockedException lockedOut) {
+                            assertThat(locker.isClosed()).isFalse();
+                        }
+                    }
+                });
                 new Thread(waiting).start();
                 Follower.await(
                         "it waits",
@@ -220,12 +236,40 @@ class ChunkRacesTest {
                                         "SELECT 1 FROM information_schema.processlist WHERE state LIKE '%metadata lock'")
                                 .isEmpty());
 
-                chunks.session.releaseChunkReaders();
+                Follower.await("a release meets the wait", () -> {
+                    chunks.session.releaseChunkReaders();
+                    return waiting.isDone();
+                });
                 assertThatThrownBy(waiting::get)
                         .hasCauseInstanceOf(RetryableException.class)
                         .hasMessageNotContaining("Lock wait timeout");
                 Sql.execute(locker, "UNLOCK TABLES");
                 assertThat(chunks.read("t", null, null)).hasSize(60);
+            }
+        }
+    }
+
+    /** A wait as long as the other connections' would meet the network timeout instead. */
+    @Test
+    void aChunkDoesNotStandInLineBehindDdl() throws Exception {
+        try (TestDatabase db = Flavor.MARIADB.database();
+                Connection reader = db.connect()) {
+            db.execute(TABLE);
+            try (Chunks chunks =
+                    new Chunks(MySqlSource.builder(db.url()).tables("t").networkTimeout(Duration.ofSeconds(10)))) {
+                Sql.execute(reader, "BEGIN; SELECT * FROM t");
+                CompletableFuture<Void> ddl = CompletableFuture.runAsync(() -> db.execute("TRUNCATE t"));
+                Follower.await(
+                        "the DDL waits",
+                        () -> !db.query(
+                                        "SELECT 1 FROM information_schema.processlist WHERE state LIKE '%metadata lock'")
+                                .isEmpty());
+                try {
+                    assertThatThrownBy(() -> chunks.read("t", null, null)).isInstanceOf(TableLockedException.class);
+                } finally {
+                    Sql.execute(reader, "COMMIT");
+                    ddl.get();
+                }
             }
         }
     }

@@ -145,4 +145,18 @@ class PreflightTest {
             }
         }
     }
+
+    @Test
+    void aTableThatIsNamedLikeAScratchTableIsCapturedByItsExactName() {
+        try (TestDatabase db = Flavor.MARIADB.database()) {
+            db.execute(
+                    "CREATE TABLE orders (id INT PRIMARY KEY); CREATE TABLE _orders_old LIKE orders; INSERT INTO _orders_old VALUES (1)");
+            assertThat(new Mirror(db, "*").syncRows()).isEmpty();
+
+            Mirror mirror = new Mirror(db, "*", "_orders_old");
+            assertThat(mirror.syncRows()).containsExactly("READ {id=1}");
+            db.execute("INSERT INTO _orders_old VALUES (2)");
+            assertThat(mirror.syncRows()).containsExactly("INSERT {id=2}");
+        }
+    }
 }

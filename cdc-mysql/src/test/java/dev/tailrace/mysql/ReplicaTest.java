@@ -117,4 +117,19 @@ class ReplicaTest {
                 ? "SET GLOBAL replicate_wild_ignore_table = '" + pattern + "'"
                 : "CHANGE REPLICATION FILTER replicate_wild_ignore_table = ('" + pattern + "')";
     }
+
+    @Test
+    void aReplicaThatRefusesTheLoginStopsOnlyASnapshot() {
+        try (TestDatabase db = Flavor.MARIADB.database()) {
+            db.execute("CREATE TABLE t (id INT PRIMARY KEY)");
+            Mirror mirror = new Mirror(db, "t");
+            mirror.sync();
+            mirror.options = builder -> builder.snapshotReplica(db.url() + "&password=outdated");
+            db.execute("INSERT INTO t VALUES (1)");
+            assertThat(mirror.syncRows()).containsExactly("INSERT {id=1}");
+
+            mirror.resnapshot();
+            assertThatThrownBy(mirror::sync).hasMessageContaining("Access denied");
+        }
+    }
 }

@@ -16,6 +16,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -150,6 +151,44 @@ class SnapshotTest {
             writers.awaitMore(4);
         } finally {
             db.execute(mySql ? "SET GLOBAL binlog_group_commit_sync_delay = 0" : "DO 0");
+        }
+    }
+
+    /** The link is slow, so that the readers cannot just pass one connection round while they wait for another. */
+    @ParameterizedTest
+    @EnumSource(names = {"MYSQL", "MARIADB"})
+    void theReadersMakeDoWithOneConnection(Flavor flavor) {
+        try (TestDatabase db = flavor.database();
+                LoopbackProxy relay = LoopbackProxy.to(flavor.server().port())) {
+            db.execute(
+                    "CREATE TABLE t (id INT PRIMARY KEY); INSERT INTO t VALUES (1), (2), (3);"
+                            + " CREATE USER scarce WITH MAX_USER_CONNECTIONS 3; GRANT SELECT, REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO scarce");
+            relay.beforeEach(
+                    Trigger.clientSends("START TRANSACTION READ ONLY"), () -> LockSupport.parkNanos(300_000_000));
+            Mirror mirror = new Mirror(db, "t");
+            mirror.url = relay.url(db.url()).replace("user=root", "user=scarce");
+            mirror.tuning = builder -> builder.snapshotParallelism(2).snapshotChunkRows(2);
+            try {
+                mirror.sync();
+            } finally {
+                db.execute("DROP USER scarce");
+            }
+            mirror.assertEqualTo(db, "t");
+        }
+    }
+
+    @Test
+    void aTableThatIsReadInOneViewIsQueriedOnceDespiteALargeRow() {
+        try (TestDatabase db = Flavor.MARIADB.database();
+                LoopbackProxy relay = LoopbackProxy.to(Flavor.MARIADB.server().port())) {
+            db.execute("CREATE TABLE t (body LONGTEXT); INSERT INTO t VALUES ('a'), (REPEAT('b', 2000000)), ('c')");
+            AtomicLong queries = new AtomicLong();
+            relay.beforeEach(Trigger.clientSends("SELECT IF(IFNULL(LENGTH("), queries::incrementAndGet);
+            Mirror mirror = new Mirror(db, "t");
+            mirror.url = relay.url(db.url());
+            mirror.sync();
+            mirror.assertEqualTo(db, "t");
+            assertThat(queries).hasValue(1);
         }
     }
 }

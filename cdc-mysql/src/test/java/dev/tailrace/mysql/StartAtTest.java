@@ -2,6 +2,7 @@ package dev.tailrace.mysql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tailrace.Change;
 import dev.tailrace.Position;
 import dev.tailrace.testkit.TestDatabase;
 import dev.tailrace.testkit.internal.conformance.Follower;
@@ -9,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -72,6 +74,22 @@ class StartAtTest {
             Flavor.purgeLog(db);
             from(db, afterDdl).assertStops("purged");
             from(db, gtids).assertStops("purged");
+        }
+    }
+
+    @Test
+    void aChangesPositionKeepsItsEpoch() {
+        try (TestDatabase db = Flavor.MARIADB.database()) {
+            db.execute("CREATE TABLE t (id INT PRIMARY KEY)");
+            Mirror first = new Mirror(db, "t");
+            first.sync();
+            db.execute("INSERT INTO t VALUES (1)");
+            Position logged = first.sync().get(0).position();
+            Position later = Position.of(3, logged.coordinate(0), logged.coordinate(1));
+
+            assertThat(Follower.rows(from(db, later.toString()).sync()))
+                    .map(Change::position)
+                    .containsExactly(later);
         }
     }
 

@@ -2,6 +2,7 @@ package dev.tailrace.postgres;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.tailrace.RetryableException;
@@ -10,10 +11,13 @@ import dev.tailrace.internal.change.ArrayRow;
 import dev.tailrace.internal.jdbc.Failures;
 import dev.tailrace.internal.jdbc.SnapshotPool;
 import dev.tailrace.internal.jdbc.Sql;
+import dev.tailrace.internal.source.ConnectionLimitException;
 import dev.tailrace.internal.source.Snapshot;
 import dev.tailrace.internal.source.TableChangedException;
 import dev.tailrace.testkit.internal.conformance.Follower;
+import dev.tailrace.testkit.internal.net.LoopbackProxy;
 import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,6 +25,8 @@ import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -277,5 +283,45 @@ class ChunkReaderTest {
             pool.close();
         }
         assertThat(used).hasSize(1);
+    }
+
+    @Test
+    void aReaderTooManyIsToldSo() throws SQLException {
+        String role = pg.role("CONNECTION LIMIT 1");
+        SnapshotPool pool =
+                new SnapshotPool("other", 2, () -> DriverManager.getConnection(pg.urlAs(role)), Failures::closeQuietly);
+        try {
+            assertThrows(ConnectionLimitException.class, () -> pool.use(first -> pool.use(second -> true)));
+        } finally {
+            pool.close();
+        }
+    }
+
+    @Test
+    void aSilentServerIsAskedOnlyOnceToCancel() throws SQLException {
+        pg.execute(TABLE);
+        try (LoopbackProxy relay = LoopbackProxy.to(pg.server().port());
+                Chunks chunks = new Chunks(
+                        PostgresSource.builder(relay.url(pg.database().url())).tables("t"))) {
+            chunks.table()
+                    .read(
+                            chunks.start.position(),
+                            null,
+                            "1",
+                            (row, bytes) -> assertDoesNotThrow(() -> chunks.read(null, null)));
+            assertThat(relay.openConnections()).isGreaterThanOrEqualTo(3);
+            AtomicInteger requests = new AtomicInteger();
+            Semaphore answers = new Semaphore(0);
+            relay.blackHole();
+            relay.greetWith((server, client) -> {
+                requests.incrementAndGet();
+                answers.acquireUninterruptibly();
+            });
+
+            chunks.session.abort();
+            answers.release(requests.get());
+
+            assertThat(requests).hasValue(1);
+        }
     }
 }

@@ -2,6 +2,7 @@ package dev.tailrace.postgres;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.tailrace.Change;
 import dev.tailrace.RowChange;
@@ -65,6 +66,44 @@ class PlacesInTheLogTest {
                                 .sync()))
                 .map(Change::order)
                 .containsExactly(third.order());
+    }
+
+    /** The older slot hands its horizon on, so that even the first entries of the publication look new. */
+    @Test
+    void aStartBeforeATableWasPublishedIsRefused() {
+        String slot = pg.database().name();
+        pg.execute("SELECT pg_create_logical_replication_slot('" + slot + "_older', 'pgoutput')");
+        pg.execute(TABLE + "; CREATE TABLE late (id int PRIMARY KEY); CREATE PUBLICATION given FOR TABLE t");
+        String start = pg.database()
+                .queryValue("SELECT lsn FROM pg_create_logical_replication_slot('" + slot + "', 'pgoutput')");
+        pg.execute("SELECT pg_copy_logical_replication_slot('" + slot + "', '" + slot + "_2')");
+        pg.execute("INSERT INTO t VALUES (1); INSERT INTO late VALUES (1)");
+        pg.execute("DO $$ BEGIN ALTER PUBLICATION given ADD TABLE late; EXCEPTION WHEN division_by_zero THEN END $$");
+        pg.execute("INSERT INTO late VALUES (2)");
+
+        PostgresSource.Builder both =
+                pg.source("t", "late").publication("given").slot(slot);
+        String advised = startingAt(both, start)
+                .assertStops("public.late was added")
+                .getMessage()
+                .replaceAll("(?s).*Fix: start at (\\S+).*", "$1");
+
+        assertThat(startingAt(both, advised).syncRows()).containsExactly("INSERT {id=2}");
+        assertThat(startingAt(pg.source("t").publication("given").slot(slot + "_2"), start)
+                        .syncRows())
+                .containsExactly("INSERT {id=1}");
+    }
+
+    @Test
+    void aStartBeforeASchemaWasPublishedIsRefused() {
+        assumeTrue(Integer.parseInt(pg.database().queryValue("SHOW server_version_num")) >= 150000);
+        String slot = pg.database().name();
+        pg.execute(TABLE + "; CREATE PUBLICATION given");
+        String start = pg.database()
+                .queryValue("SELECT lsn FROM pg_create_logical_replication_slot('" + slot + "', 'pgoutput')");
+        pg.execute("ALTER PUBLICATION given ADD TABLES IN SCHEMA public");
+
+        startingAt(pg.source("t").publication("given").slot(slot), start).assertStops("schema public was added");
     }
 
     @Test

@@ -3,12 +3,15 @@ package dev.tailrace.postgres;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tailrace.Operation;
+import dev.tailrace.Pipeline;
 import dev.tailrace.Position;
 import dev.tailrace.internal.change.ArrayRow;
 import dev.tailrace.testkit.PostgresServer;
 import dev.tailrace.testkit.TestDatabase;
 import dev.tailrace.testkit.internal.conformance.Follower;
 import dev.tailrace.testkit.internal.conformance.RacingSource;
+import dev.tailrace.testkit.internal.net.LoopbackProxy;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicReference;
@@ -107,5 +110,27 @@ class SnapshotReplicaTest {
         database.execute("DELETE FROM t WHERE id = 1");
 
         assertThat(follower.from(source(database.url()).build()).syncRows()).containsExactly("DELETE {id=1}");
+    }
+
+    @Test
+    void theLogFlowsWhileATableWaitsForAReplicaThatIsDown() {
+        try (LoopbackProxy relay = LoopbackProxy.to(standby.port())) {
+            Follower follower = new Follower(
+                            database, source(relay.url(copy.url())).build())
+                    .with(builder -> builder.parkAfter(2, Duration.ofMinutes(1)));
+            follower.sync();
+            follower.builder().admin().pauseSnapshots();
+            follower.resnapshot();
+            relay.refuse();
+            database.execute("INSERT INTO t VALUES (61, 0)");
+            try (Pipeline pipeline = follower.builder().start()) {
+                Follower.await("the insert", () -> Chunks.count(follower, Operation.INSERT) == 1);
+
+                relay.heal();
+                pipeline.resumeSnapshots();
+                Follower.awaitCaughtUp(pipeline);
+            }
+            follower.assertEqualTo("t");
+        }
     }
 }

@@ -23,6 +23,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -171,5 +172,27 @@ class SnapshotTest {
         }
         assertThat(pg.database().query("SELECT FROM pg_publication_rel")).hasSize(501);
         assertThat(queries).hasValueBetween(10, 250);
+    }
+
+    /** The link is slow, so that the readers cannot just pass one connection round while they wait for another. */
+    @Test
+    void theReadersMakeDoWithOneConnection() {
+        String role = pg.role("REPLICATION");
+        pg.execute(
+                "CREATE TABLE t (id int PRIMARY KEY); INSERT INTO t VALUES (1), (2), (3); CREATE PUBLICATION given FOR TABLE t;"
+                        + " GRANT SELECT ON t TO " + role + "; ALTER ROLE " + role + " CONNECTION LIMIT 2");
+        try (LoopbackProxy relay = LoopbackProxy.to(pg.server().port())) {
+            relay.beforeEach(Trigger.clientSends("COPY ("), () -> LockSupport.parkNanos(300_000_000));
+            Follower follower = new Follower(
+                            pg.database(),
+                            PostgresSource.builder(relay.url(pg.urlAs(role)))
+                                    .tables("t")
+                                    .publication("given")
+                                    .build())
+                    .with(builder ->
+                            builder.snapshotParallelism(2).snapshotChunkRows(2).parkAfter(1, Duration.ofMinutes(1)));
+            follower.sync();
+            follower.assertEqualTo("t");
+        }
     }
 }

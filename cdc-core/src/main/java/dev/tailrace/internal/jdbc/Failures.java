@@ -27,6 +27,8 @@ public final class Failures {
     private static final Set<Integer> PASSING_MYSQL_CODES = Set.of(1021, 1205, 1290, 1836, 3169, 4031);
     // MySQL gives these no SQLSTATE of their own: truncated data, no default, a wrong value, a failed check.
     private static final Set<Integer> MYSQL_ROW_ERRORS = Set.of(1265, 1364, 1366, 3819);
+    // MySQL's limits on connections: the server's, every user's, and one account's.
+    private static final Set<Integer> MYSQL_CONNECTION_LIMITS = Set.of(1040, 1203, 1226);
     private static final String H2_FILE_IN_USE = "90020";
 
     private static final Pattern PASSWORD =
@@ -64,6 +66,19 @@ public final class Failures {
                 && String.valueOf(failure.getMessage()).startsWith("[SQLITE_BUSY");
     }
 
+    /** Whether the failure or a cause of it says that the server allows no more connections. */
+    static boolean isConnectionLimit(@Nullable Throwable failure) {
+        if (failure instanceof SQLException sql) {
+            String state = String.valueOf(sql.getSQLState());
+            if (state.equals("53300")
+                    || (Set.of("08004", "42000", "HY000").contains(state)
+                            && MYSQL_CONNECTION_LIMITS.contains(sql.getErrorCode()))) {
+                return true;
+            }
+        }
+        return failure != null && isConnectionLimit(failure.getCause());
+    }
+
     public static boolean isMySqlRowError(SQLException failure) {
         return MYSQL_ROW_ERRORS.contains(failure.getErrorCode());
     }
@@ -80,6 +95,7 @@ public final class Failures {
                 || failure instanceof SQLRecoverableException
                 || ("HY000".equals(state) && PASSING_MYSQL_CODES.contains(failure.getErrorCode()))
                 || isSqliteBusy(failure)
+                || isConnectionLimit(failure)
                 || (state != null
                         && state.length() == 5
                         && (PASSING_STATES.contains(state) || PASSING_CLASSES.contains(state.substring(0, 2))));

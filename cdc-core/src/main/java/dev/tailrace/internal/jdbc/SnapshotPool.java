@@ -3,6 +3,7 @@ package dev.tailrace.internal.jdbc;
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.tailrace.RetryableException;
+import dev.tailrace.internal.source.ConnectionLimitException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
@@ -171,7 +172,9 @@ public final class SnapshotPool {
                     if (ended || Thread.currentThread().isInterrupted()) {
                         throw released();
                     } else if (latest != null && !latest.equals(stale)) {
-                        throw Failures.ofSource(latest.cause());
+                        throw Failures.isConnectionLimit(latest.cause())
+                                ? new ConnectionLimitException(latest.cause())
+                                : Failures.ofSource(latest.cause());
                     } else if (!(e instanceof SQLTransientConnectionException)) {
                         throw e;
                     }

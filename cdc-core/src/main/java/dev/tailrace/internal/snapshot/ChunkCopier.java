@@ -9,8 +9,10 @@ import dev.tailrace.TableId;
 import dev.tailrace.TailraceException;
 import dev.tailrace.internal.change.ArrayRow;
 import dev.tailrace.internal.jdbc.Failures;
+import dev.tailrace.internal.source.ConnectionLimitException;
 import dev.tailrace.internal.source.SourceSession;
 import dev.tailrace.internal.source.TableChangedException;
+import dev.tailrace.internal.source.TableLockedException;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -33,6 +35,7 @@ public final class ChunkCopier implements AutoCloseable {
     private static final int KEYS_PER_FETCH = 500;
     private static final int MOST_TRIES = 6;
     private static final long FIRST_RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+    private static final long LONGEST_LOCK_RETRY_NANOS = TimeUnit.SECONDS.toNanos(5);
 
     /** Where reads go. The scan already shows their effect. */
     public interface Outlet {
@@ -53,6 +56,9 @@ public final class ChunkCopier implements AutoCloseable {
     private long turnEndedNanos;
     private long notBeforeNanos = System.nanoTime();
     private int failures;
+    private int lockedOut;
+    private int workers;
+    private boolean warnedOfLimit;
 
     /** {@code budget} is the heap for rows that are read and not yet delivered. */
     public ChunkCopier(
@@ -66,7 +72,8 @@ public final class ChunkCopier implements AutoCloseable {
         this.session = session;
         this.scans = scans;
         this.outlet = outlet;
-        this.runs = reached -> new ChunkRun(pipeline, options, budget, session, throttle, reached);
+        this.workers = options.parallelism();
+        this.runs = reached -> new ChunkRun(pipeline, options, workers, budget, session, throttle, reached);
     }
 
     public boolean isReading() {
@@ -185,6 +192,7 @@ public final class ChunkCopier implements AutoCloseable {
             scan.passedKey(chunk.upTo);
         }
         failures = 0;
+        lockedOut = 0;
         scans.requeue(scan);
         sweepIfComplete(scan);
     }
@@ -196,10 +204,44 @@ public final class ChunkCopier implements AutoCloseable {
         }
     }
 
-    /** A locked table or an absent replica is no reason to stop the log, unless it lasts. */
     private void failed(Scan scan, TailraceException failure) {
         close();
         scans.requeue(scan);
+        if (failure instanceof TableLockedException) {
+            awaitLock(failure);
+        } else if (failure instanceof ConnectionLimitException && workers > 0) {
+            useFewerConnections();
+        } else if (failure instanceof ConnectionLimitException) {
+            tryAgain(scan, new RetryableException(failure.getMessage(), failure));
+        } else {
+            tryAgain(scan, failure);
+        }
+    }
+
+    /** Reconnecting would not help, and would have the log wait for the lock too. */
+    private void awaitLock(TailraceException failure) {
+        if (lockedOut == 0) {
+            LOG.warn("The snapshot waits. {}", Failures.headline(failure));
+        }
+        notBeforeNanos = System.nanoTime()
+                + (long) Math.min((double) LONGEST_LOCK_RETRY_NANOS, FIRST_RETRY_NANOS * Math.pow(1.5, lockedOut++));
+    }
+
+    /** Waiting for a connection could be for ever: a later chunk may hold it until this one is delivered. */
+    private void useFewerConnections() {
+        if (!warnedOfLimit) {
+            warnedOfLimit = true;
+            LOG.warn(
+                    "The server has too few connections left for {} readers of the snapshot, so fewer are used. Raise its limit,"
+                            + " or lower --snapshot-parallelism (snapshotParallelism in the API).",
+                    workers);
+        }
+        workers /= 2;
+        notBeforeNanos = System.nanoTime() + FIRST_RETRY_NANOS; // the server counts a closed one for a moment
+    }
+
+    /** An absent replica is no reason to stop the log, unless it lasts. */
+    private void tryAgain(Scan scan, TailraceException failure) {
         boolean changed = failure instanceof TableChangedException;
         if (!changed && !(failure instanceof RetryableException)) {
             throw failure;

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
@@ -34,6 +35,8 @@ final class ChunkRun implements AutoCloseable {
     private static final long JOIN_SLICE_MILLIS = 100;
 
     private final SnapshotOptions options;
+    private final int workers;
+    private final Semaphore connections;
     private final SourceSession session;
     private final Throttle throttle;
     private final long budget;
@@ -68,18 +71,22 @@ final class ChunkRun implements AutoCloseable {
         void into(Filler rows) throws SQLException;
     }
 
+    /** {@code workers} is 0 if the planner, one worker and the fetcher must take turns on one connection. */
     ChunkRun(
             String pipeline,
             SnapshotOptions options,
+            int workers,
             long budget,
             SourceSession session,
             Throttle throttle,
             Position reached) {
         this.options = options;
+        this.workers = Math.max(1, workers);
+        this.connections = new Semaphore(workers == 0 ? 1 : options.connections(), true);
         this.session = session;
         this.throttle = throttle;
         this.budget = budget;
-        this.share = budget / (options.parallelism() + 1);
+        this.share = budget / (this.workers + 1);
         this.reached = reached;
         this.executor = Executors.newFixedThreadPool(options.connections(), work -> {
             Thread thread = new Thread(work, "tailrace-" + pipeline + "-snapshot-" + threads.size());
@@ -171,7 +178,7 @@ final class ChunkRun implements AutoCloseable {
         do {
             String after = next;
             int rows = chunkRows(table.heapBytesPerRow);
-            String upTo = table.reader.keyAfter(after, rows);
+            String upTo = keyAfter(table, after, rows);
             awaitRoom();
             TimeUnit.NANOSECONDS.sleep(throttle.nanosToWait());
             throttle.charge(upTo == null ? 0 : rows);
@@ -185,6 +192,16 @@ final class ChunkRun implements AutoCloseable {
             }));
             next = upTo;
         } while (next != null);
+    }
+
+    private @Nullable String keyAfter(Table table, @Nullable String after, int rows)
+            throws SQLException, InterruptedException {
+        connections.acquire();
+        try {
+            return table.reader.keyAfter(after, rows);
+        } finally {
+            connections.release();
+        }
     }
 
     /** A chunk that fits its share lets its transaction end, however slow the sink is. */
@@ -207,7 +224,7 @@ final class ChunkRun implements AutoCloseable {
             reserved += chunk.ended ? chunk.heapBytes : Math.max(share, chunk.heapBytes);
             running += chunk.ended ? 0 : 1;
         }
-        return running < options.parallelism() && reserved <= budget && ranges.size() < MOST_CHUNKS;
+        return running < workers && reserved <= budget && ranges.size() < MOST_CHUNKS;
     }
 
     private synchronized Chunk enqueue(Table table, @Nullable String upTo) {
@@ -220,8 +237,13 @@ final class ChunkRun implements AutoCloseable {
         Filler filler = new Filler(chunk);
         Throwable failure = null;
         try {
-            reading.into(filler);
-        } catch (SQLException | RuntimeException | Error e) {
+            connections.acquire();
+            try {
+                reading.into(filler);
+            } finally {
+                connections.release();
+            }
+        } catch (SQLException | InterruptedException | RuntimeException | Error e) {
             failure = e;
         }
         filler.handOver();

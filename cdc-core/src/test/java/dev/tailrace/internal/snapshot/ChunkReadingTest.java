@@ -10,6 +10,7 @@ import dev.tailrace.TailraceException;
 import dev.tailrace.internal.checkpoint.ScanState;
 import dev.tailrace.internal.checkpoint.SnapshotState;
 import dev.tailrace.internal.source.TableChangedException;
+import dev.tailrace.internal.source.TableLockedException;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -206,5 +207,17 @@ class ChunkReadingTest extends ModelFixture {
             assertThat(progress.rowsPerSecond()).isEqualTo(100);
             assertThat(progress.timeLeft()).hasValue(Duration.ofMinutes(1));
         });
+    }
+
+    @Test
+    void aLockedTableIsTriedForAsLongAsItTakesWithoutReconnecting() {
+        AtomicInteger tries = new AtomicInteger();
+        source.beforeView = call -> {
+            if (tries.incrementAndGet() <= 6) {
+                throw new TableLockedException(ModelTable.ID);
+            }
+        };
+        runToEqual(pipeline().snapshotParallelism(1).snapshotChunkRows(1_000));
+        assertThat(source.connects).hasValue(1);
     }
 }

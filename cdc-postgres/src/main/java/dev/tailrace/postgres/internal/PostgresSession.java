@@ -40,6 +40,7 @@ import dev.tailrace.postgres.internal.replication.Head;
 import dev.tailrace.postgres.internal.replication.History;
 import dev.tailrace.postgres.internal.replication.OwnNames;
 import dev.tailrace.postgres.internal.replication.Publication;
+import dev.tailrace.postgres.internal.replication.PublicationAge;
 import dev.tailrace.postgres.internal.replication.Removal;
 import dev.tailrace.postgres.internal.replication.ReplicationLink;
 import dev.tailrace.postgres.internal.replication.ResumePoints;
@@ -172,7 +173,7 @@ final class PostgresSession implements SourceSession {
             }
         }
         if (replica != null && snapshotDue && !config.isEphemeral() && findings.isEmpty()) { // the log needs no replica
-            replica.check().ifPresent(findings::add);
+            replica.check(!state.tableStates().isEmpty()).ifPresent(findings::add);
         }
         return new Inspection(
                 selection,
@@ -239,6 +240,7 @@ final class PostgresSession implements SourceSession {
     public ResumePoint startAt(int newEpoch, String position) throws SQLException {
         Position from = GivenStart.parse(newEpoch, position);
         GivenStart.requireHeld(from.coordinate(0), slot, head);
+        new PublicationAge(connections, slot, publication).requireOlderThan(from.coordinate(0), selected, head.lsn());
         epoch = from.epoch();
         publicationOid = publication.publish(selected);
         Connection replication = connections.replication();

@@ -56,9 +56,10 @@ public final class StartingPlace {
         Matcher named = FILE_AND_OFFSET.matcher(typed);
         if (OURS.matcher(typed).matches()) {
             Position position = Position.parse(typed);
-            // A snapshot's rows have the offset just below a transaction's.
+            // A snapshot's rows have the offset just below a transaction's. The epoch keeps the changes' keys as they
+            // were.
             return at(
-                    epoch,
+                    Math.max(epoch, position.epoch()),
                     file(end -> end.fileNumber() == position.coordinate(0), position.coordinate(0)),
                     position.coordinate(1),
                     1);

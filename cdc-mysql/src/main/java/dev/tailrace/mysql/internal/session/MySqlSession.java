@@ -51,6 +51,7 @@ final class MySqlSession implements SourceSession {
     private final PipelineState state;
     private final @Nullable Duration snapshotLock;
     private final DriftWatch driftWatch;
+    private final Wildcards wildcards;
     private final @Nullable Replica replica;
     private final ChunkReaders chunkReaders;
     private final Map<TableId, List<String>> keys = new HashMap<>();
@@ -64,6 +65,7 @@ final class MySqlSession implements SourceSession {
         this.state = state;
         this.snapshotLock = snapshotLock;
         this.driftWatch = new DriftWatch(context);
+        this.wildcards = new Wildcards(context.selection());
         this.replica = options.ofReplica()
                 .map(address -> new Replica(address, context.server(), state.pipelineId()))
                 .orElse(null);
@@ -75,7 +77,7 @@ final class MySqlSession implements SourceSession {
     public Inspection inspect() throws SQLException {
         List<Finding> findings = new ArrayList<>();
         LogStatus.Head head = new ServerPreflight(context, findings).run();
-        List<SourceTable> tables = new TablePreflight(context, findings).run(head, keys);
+        List<SourceTable> tables = new TablePreflight(context, findings).run(head, keys, wildcards);
         inspected = tables;
         if (replica != null && head != null) {
             checkReplica(
@@ -88,18 +90,20 @@ final class MySqlSession implements SourceSession {
 
     /** A replica that is down, or that a failover has promoted, must not keep the log from being read. */
     private void checkReplica(Replica server, List<TableId> tables, List<Finding> findings) throws SQLException {
+        boolean due = tables.stream().anyMatch(this::isDue);
         try {
             List<Finding> problems = server.check(tables, context.status());
-            if (tables.stream().anyMatch(this::isDue)) {
+            if (due) {
                 findings.addAll(problems);
             } else if (!problems.isEmpty()) {
                 LOG.warn("The next snapshot would fail. {}", problems.get(0).problem());
             }
-        } catch (RetryableException e) {
-            if (state.tableStates().isEmpty()) {
-                throw e;
+        } catch (SQLException | TailraceException e) {
+            TailraceException failure = Failures.ofSource(e);
+            if (state.tableStates().isEmpty() || (due && !(failure instanceof RetryableException))) {
+                throw failure;
             }
-            warnOfReplica(e);
+            warnOfReplica(failure);
         }
     }
 
@@ -141,8 +145,8 @@ final class MySqlSession implements SourceSession {
             if (replica != null) {
                 replica.takeOver();
             }
-        } catch (RetryableException e) {
-            warnOfReplica(e);
+        } catch (SQLException | TailraceException e) {
+            warnOfReplica(Failures.ofSource(e));
         }
     }
 
@@ -167,9 +171,10 @@ final class MySqlSession implements SourceSession {
 
     @Override
     public ResumePoint startAt(int newEpoch, String position) throws SQLException {
-        epoch = newEpoch;
         try {
-            return new StartingPlace(context, position).find(newEpoch, inspected);
+            ResumePoint point = new StartingPlace(context, position).find(newEpoch, inspected);
+            epoch = point.position().epoch();
+            return point;
         } catch (IOException e) {
             throw Failures.ofSource(e);
         }
@@ -221,8 +226,11 @@ final class MySqlSession implements SourceSession {
             return List.of();
         }
         Set<TableId> existing = new Catalog(context.connections(), context.charsets()).tables();
-        List<TableId> found = new ArrayList<>(
-                context.selection().resolve(existing, table -> Wildcards.mayMatch(table, existing), new ArrayList<>()));
+        List<TableId> found = new ArrayList<>(context.selection()
+                .resolve(
+                        existing,
+                        table -> keys.containsKey(table) || wildcards.mayMatch(table, existing),
+                        new ArrayList<>()));
         found.removeAll(inspected.stream().map(table -> table.schema().table()).collect(Collectors.toSet()));
         return found;
     }

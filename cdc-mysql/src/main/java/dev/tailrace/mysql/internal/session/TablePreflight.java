@@ -40,7 +40,8 @@ final class TablePreflight {
         this.findings = findings;
     }
 
-    List<SourceTable> run(LogStatus.@Nullable Head head, Map<TableId, List<String>> knownKeys) throws SQLException {
+    List<SourceTable> run(LogStatus.@Nullable Head head, Map<TableId, List<String>> knownKeys, Wildcards wildcards)
+            throws SQLException {
         Catalog catalog = new Catalog(context.connections(), context.charsets());
         TableSelection selection = context.selection();
         Set<TableId> views = catalog.views();
@@ -49,7 +50,7 @@ final class TablePreflight {
         List<TableId> ids = selection.resolve(
                 existing,
                 table ->
-                        !views.contains(table) && (knownKeys.containsKey(table) || Wildcards.mayMatch(table, existing)),
+                        !views.contains(table) && (knownKeys.containsKey(table) || wildcards.mayMatch(table, existing)),
                 findings);
         ColumnAccess access = new ColumnAccess(context, findings);
         List<TableId> readable = new ArrayList<>();

@@ -88,7 +88,9 @@ public final class ChunkReaders {
                 GtidSet executed = use(used.source(), begun, this::executed);
                 use(used.rows(), begun, connection -> replica.await(connection, head, executed));
             }
-            settled.accumulateAndGet(head.position(shown.epoch()), BinaryOperator.maxBy(Comparator.naturalOrder()));
+            // On MariaDB the head may lie past an XA COMMIT that was not awaited, since the log had yet to report it.
+            Position known = context.server().mariaDb() ? shown : head.position(shown.epoch());
+            settled.accumulateAndGet(known, BinaryOperator.maxBy(Comparator.naturalOrder()));
         }
         return use(used.rows(), begun, work);
     }
@@ -141,15 +143,17 @@ public final class ChunkReaders {
         return pools;
     }
 
-    /** A key may be a date that no calendar has, or a long text that the server must sort. */
+    /**
+     * A key may be a date that no calendar has, or a long text that the server must sort. A short lock wait keeps one reader from standing in line behind DDL that waits for another reader, with the table's writers behind both.
+     */
     private static Connection prepared(Connections connections) throws SQLException {
         Connection connection = connections.open();
         try {
             Sql.execute(connection, "SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ");
             Sql.execute(
                     connection,
-                    "SET SESSION sql_mode = 'ALLOW_INVALID_DATES', max_sort_length = " + KeyOrder.SORTED_BYTES
-                            + ", sort_buffer_size = GREATEST(@@sort_buffer_size, 4 << 20)");
+                    "SET SESSION sql_mode = 'ALLOW_INVALID_DATES', lock_wait_timeout = 1, max_sort_length = "
+                            + KeyOrder.SORTED_BYTES + ", sort_buffer_size = GREATEST(@@sort_buffer_size, 4 << 20)");
             return connection;
         } catch (SQLException e) {
             connections.release(connection);

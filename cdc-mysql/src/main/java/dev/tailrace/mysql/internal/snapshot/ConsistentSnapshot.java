@@ -217,10 +217,9 @@ public final class ConsistentSnapshot implements Snapshot {
                 && !requireNonNull(describe(List.of(id)).get(id)).definition().hasColumnsOf(definition)) {
             throw new RetryableException("Table " + id + " was altered before its snapshot was read.");
         }
-        // No index can serve the IF, so a query that is repeated for a large row has its rows in the same order.
-        Optional<String> filter = context.selection().rules().condition(schema).map(sql -> "IF(" + sql + ", 1, 0)");
+        Optional<String> filter = context.selection().rules().condition(schema);
         new TableScan(definition, schema, context.charsets(), context.rowLimit())
-                .read(connection, Query.allOf(id).and(filter), rows);
+                .readWhole(connection, Query.allOf(id).and(filter), rows);
     }
 
     /** A table without transactions is read as it is now, so all that was logged since the view is applied again. */

@@ -11,6 +11,7 @@ import dev.tailrace.internal.jdbc.Sql;
 import dev.tailrace.internal.source.ChunkedTable;
 import dev.tailrace.internal.source.Snapshot;
 import dev.tailrace.internal.source.TableChangedException;
+import dev.tailrace.internal.source.TableLockedException;
 import dev.tailrace.mysql.internal.catalog.Catalog;
 import dev.tailrace.mysql.internal.catalog.Layout;
 import dev.tailrace.mysql.internal.log.LogContext;
@@ -28,6 +29,8 @@ import org.jspecify.annotations.Nullable;
 final class KeyRanges implements ChunkedTable {
     /** The table or its database is gone, or it was rebuilt under the view. */
     private static final Set<Integer> GONE = Set.of(1146, 1049, 1412);
+
+    private static final int LOCK_WAIT_TIMEOUT = 1205;
 
     private final LogContext context;
     private final ChunkReaders readers;
@@ -87,7 +90,7 @@ final class KeyRanges implements ChunkedTable {
 
     private void read(Position shown, Query query, Snapshot.Rows rows) throws SQLException {
         inView(shown.compareTo(position) > 0 ? shown : position, connection -> {
-            scan(schema).read(connection, query.and(filter), rows);
+            scan(schema).readChunk(connection, query.and(filter), rows);
             return true;
         });
     }
@@ -113,6 +116,9 @@ final class KeyRanges implements ChunkedTable {
         } catch (TableChangedException e) {
             throw changed();
         } catch (SQLException e) {
+            if (e.getErrorCode() == LOCK_WAIT_TIMEOUT) {
+                throw new TableLockedException(schema.table());
+            }
             throw GONE.contains(e.getErrorCode()) ? changed() : Failures.sql("Cannot read " + schema.table(), e);
         }
     }

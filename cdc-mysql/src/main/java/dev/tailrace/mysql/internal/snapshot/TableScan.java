@@ -39,7 +39,7 @@ import org.jspecify.annotations.Nullable;
  * Streams rows of one table, asking for each value in a form that the driver cannot bend. One thread uses it.
  *
  * <p>The driver takes each row into memory before we see it. So the server leaves out the values of a large row and
- * sends its size; if there is such a row, the query is repeated from there in the same view, with those sizes known.
+ * sends its size; if a chunk has such a row, its query is repeated from there in the same view, with those sizes known.
  */
 final class TableScan {
     private static final int ROWS_PER_FETCH = 128;
@@ -96,9 +96,17 @@ final class TableScan {
     }
 
     /** Call it in a transaction. After a failure the connection is of no further use. */
-    void read(Connection connection, Query query, Snapshot.Rows rows) throws SQLException {
+    void readChunk(Connection connection, Query query, Snapshot.Rows rows) throws SQLException {
+        read(connection, query, repeatable ? Math.min(LARGE_ROW, limit.bytes()) : limit.bytes(), rows);
+    }
+
+    /** In one pass: a lone reader need not announce large rows, and skipping to one could outlast the network timeout. */
+    void readWhole(Connection connection, Query query, Snapshot.Rows rows) throws SQLException {
+        read(connection, query, limit.bytes(), rows);
+    }
+
+    private void read(Connection connection, Query query, long most, Snapshot.Rows rows) throws SQLException {
         String rest = query.unordered() + query.orderBy();
-        long most = repeatable ? Math.min(LARGE_ROW, limit.bytes()) : limit.bytes();
         NavigableMap<Long, Long> large = new TreeMap<>();
         Statement statement = connection.createStatement();
         statement.setEscapeProcessing(false);
@@ -110,7 +118,7 @@ final class TableScan {
                 large.put(n, size);
             } else if (large.isEmpty()) {
                 if (size > LARGE_ROW) {
-                    rows.expect(size); // late, but a table without transactions has no second look
+                    rows.expect(size); // late, but there is no second look
                 }
                 add(result, rows);
             }

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +26,8 @@ import org.postgresql.core.BaseConnection;
 public final class Connections implements AutoCloseable {
     private static final Pattern ADDRESS = Pattern.compile("jdbc:postgresql:(//[^/]*/)?[^/]*");
     private static final String SERVER_TYPE = "targetServerType";
+    private static final int CANCEL_SECONDS = 2;
+    private static final long CANCEL_PERIOD_NANOS = TimeUnit.SECONDS.toNanos(30);
     private static final String PINNED = """
             SET search_path = pg_catalog; SET DateStyle = 'ISO, MDY'; SET TimeZone = 'UTC'; SET IntervalStyle = postgres;
             SET bytea_output = hex; SET extra_float_digits = 3; SET lc_monetary = 'C'; SET quote_all_identifiers = off;
@@ -46,6 +49,8 @@ public final class Connections implements AutoCloseable {
 
     private volatile @Nullable String serverStart;
     private volatile @Nullable Long mark;
+    private long cancelPeriodBegan = System.nanoTime();
+    private long cancelNanos;
 
     public Connections(SourceOptions options, String pipeline) {
         this.options = options;
@@ -167,6 +172,7 @@ public final class Connections implements AutoCloseable {
         properties.setProperty("hostRecheckSeconds", "0"); // or the driver remembers a promoted standby as a standby
         properties.setProperty("ApplicationName", "tailrace " + pipeline);
         properties.setProperty("tcpKeepAlive", "true");
+        properties.setProperty("cancelSignalTimeout", Integer.toString(CANCEL_SECONDS));
         properties.setProperty("socketTimeout", "10"); // for the login; replaced below
         Connection connection;
         try {
@@ -213,8 +219,25 @@ public final class Connections implements AutoCloseable {
 
     /** Also cancels a statement, since a server process that waits for a lock does not notice a cut connection. */
     public void cancel(Connection connection) {
-        Failures.closeQuietly(() -> connection.unwrap(PGConnection.class).cancelQuery());
+        if (mayCancel()) {
+            long start = System.nanoTime();
+            Failures.closeQuietly(() -> connection.unwrap(PGConnection.class).cancelQuery());
+            chargeCancel(System.nanoTime() - start);
+        }
         release(connection);
+    }
+
+    /** Each request waits for the server, so all of a period share one timeout. The lock timeout ends what they miss. */
+    private synchronized boolean mayCancel() {
+        if (System.nanoTime() - cancelPeriodBegan > CANCEL_PERIOD_NANOS) {
+            cancelPeriodBegan = System.nanoTime();
+            cancelNanos = 0;
+        }
+        return cancelNanos < TimeUnit.SECONDS.toNanos(CANCEL_SECONDS) * 9 / 10;
+    }
+
+    private synchronized void chargeCancel(long nanos) {
+        cancelNanos += nanos;
     }
 
     public void abort() {

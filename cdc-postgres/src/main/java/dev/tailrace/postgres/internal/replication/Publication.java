@@ -286,7 +286,7 @@ public final class Publication {
         return PushDown.of(table, rules, obstacle);
     }
 
-    private Definition require() throws SQLException {
+    Definition require() throws SQLException {
         return read().orElseThrow(() -> new RetryableException("Publication " + name + " was dropped."));
     }
 

@@ -4,6 +4,8 @@ import dev.tailrace.Finding;
 import dev.tailrace.Position;
 import dev.tailrace.PreflightException;
 import dev.tailrace.RetryableException;
+import dev.tailrace.TailraceException;
+import dev.tailrace.internal.jdbc.Failures;
 import dev.tailrace.internal.jdbc.Sql;
 import dev.tailrace.internal.source.SourceOptions;
 import dev.tailrace.postgres.internal.connection.Connections;
@@ -14,9 +16,12 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The physical standby that the user named for reading chunks. */
 public final class Replica {
+    private static final Logger LOG = LoggerFactory.getLogger(Replica.class);
     private static final String FIX =
             "name a physical standby of the source, with the same database, in snapshotReplica(...) or"
                     + " --snapshot-replica. Or leave that out.";
@@ -38,8 +43,20 @@ public final class Replica {
         return connections;
     }
 
-    /** Why it cannot stand in for the source. */
-    public Optional<Finding> check() throws SQLException {
+    /** Why it cannot stand in for the source. One that may be away is checked again by the first chunk that needs it. */
+    public Optional<Finding> check(boolean mayBeAway) throws SQLException {
+        try {
+            return check();
+        } catch (SQLException | TailraceException e) {
+            if (!mayBeAway) {
+                throw e;
+            }
+            LOG.warn("The snapshot's replica is out of reach. {}", Failures.headline(Failures.ofSource(e)));
+            return Optional.empty();
+        }
+    }
+
+    private Optional<Finding> check() throws SQLException {
         if (primary.standby()) { // the replica could be ahead of all that the log reader can reach
             return Optional.of(Finding.of(
                     "The source is itself a standby, so its snapshots cannot be read from another.",
