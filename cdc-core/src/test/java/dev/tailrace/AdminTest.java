@@ -5,10 +5,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tailrace.internal.checkpoint.FileCheckpointStore;
 import dev.tailrace.internal.checkpoint.Mailbox;
+import dev.tailrace.internal.checkpoint.MemoryMailbox;
 import dev.tailrace.internal.checkpoint.PipelineState;
+import dev.tailrace.internal.checkpoint.Request;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -70,5 +73,48 @@ class AdminTest extends PipelineFixture {
         builder.admin().resnapshot();
         catchUp(builder);
         assertThat(ids).containsExactly(1, 1);
+    }
+
+    @Test
+    void aStoppedPipelinesResnapshotIsInItsCheckpoint() throws InterruptedException {
+        attach();
+        pipeline().admin().resnapshot();
+        assertThat(PipelineState.from(store.read("p").orElseThrow()).requested())
+                .containsExactly(FakeSource.TABLE);
+    }
+
+    @Test
+    void aRequestThatCannotBeRemovedIsCarriedOutOnceAndHidesNoOther() throws InterruptedException {
+        class Unremovable extends MemoryMailbox implements CheckpointStore {
+            final AtomicInteger refusals = new AtomicInteger();
+
+            @Override
+            public Optional<Checkpoint> read(String pipeline) {
+                return store.read(pipeline);
+            }
+
+            @Override
+            public Lease acquire(String pipeline) {
+                return store.acquire(pipeline);
+            }
+
+            @Override
+            public void remove(String pipeline, Request request) {
+                refusals.incrementAndGet();
+                throw new TailraceException("Permission is denied.");
+            }
+        }
+        Unremovable sticky = new Unremovable();
+        source.commit(1);
+        try (Pipeline running = pipeline().checkpoints(sticky).sink(recorder).start()) {
+            for (int asked = 0; asked < 2; asked++) {
+                assertThat(running.awaitCaughtUp(PATIENCE)).isTrue();
+                running.resnapshot();
+                int removals = asked + 1;
+                await(() -> sticky.refusals.get() == removals);
+            }
+            assertThat(running.awaitCaughtUp(PATIENCE)).isTrue();
+        }
+        assertThat(ids).containsExactly(1, 1, 1);
     }
 }

@@ -12,11 +12,13 @@ import dev.tailrace.Column;
 import dev.tailrace.OrderKey;
 import dev.tailrace.RetryableException;
 import dev.tailrace.TableSchema;
+import dev.tailrace.TailraceException;
 import dev.tailrace.internal.checkpoint.PipelineState;
 import dev.tailrace.internal.checkpoint.ScanState;
 import dev.tailrace.merge.Warehouse.Engine;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -153,6 +155,50 @@ class ChunkedSnapshotTest extends SinkFixture {
                 assertThat(merge.rows(DOCS)).containsExactly("2|2|c");
                 assertThat(merge.waitingChanges(DOCS)).isEmpty();
             }
+        }
+    }
+
+    @Test
+    void aRowThatIsReadTwiceInOneBatchIsOneVersion() throws SQLException {
+        start(Engine.DUCKDB, options -> options.mode(TableMode.HISTORY), DOCS);
+        feed.beginScan(DOCS)
+                .read(DOCS, 2, 1, "b")
+                .read(DOCS, 1, 1, "a")
+                .read(DOCS, 2, 1, "b")
+                .endScan(DOCS);
+        deliver();
+        assertThat(select("SELECT id, _cdc_ended_by FROM shop.docs")).containsExactly("1|null", "2|null");
+    }
+
+    @Test
+    void anInsertAmongTheReadsThatRepeatsANamedKeyIsAStop() throws SQLException {
+        start(Engine.DUCKDB, options -> options.key("tally", "kind"), TALLY);
+        sink.write(feed.beginScan(TALLY).read(TALLY, "a", 1).take());
+        feed.transaction().insert(TALLY, "a", 2);
+        assertThatThrownBy(this::deliver).isInstanceOf(TailraceException.class).hasMessageContaining("kind");
+        assertThat(warehouse.rows(TALLY)).containsExactly("a|1");
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"SOFT_DELETE", "HARD_DELETE", "HISTORY"})
+    void insertsAmongTheReadsOfAKeylessTableOutlastItsSweep(TableMode mode) throws SQLException {
+        for (boolean named : List.of(false, true)) {
+            TableSchema table = Feed.table(
+                    named ? "named" : "bag", List.of(), TALLY.columns().toArray(Column[]::new));
+            UnaryOperator<MergeSink.Builder> options =
+                    builder -> named ? builder.mode(mode).key("named", "kind") : builder.mode(mode);
+            if (named) {
+                restart(options.apply(MergeSink.builder(warehouse.dataSource())).build(), table);
+            } else {
+                start(Engine.DUCKDB, options::apply, table);
+            }
+            sink.write(feed.snapshot(table, row("a", 1), row("b", 1), row("c", 1), row("d", 1))
+                    .take());
+            feed.transaction().beginScan(table).read(table, "a", 1);
+            feed.transaction().insert(table, "b", 2).insert(table, named ? "e" : "c", 1);
+            feed.betweenTransactions().read(table, "c", 1).endScan(table);
+            deliver();
+            assertThat(warehouse.rows(table)).containsExactlyInAnyOrder("a|1", "b|2", "c|1", named ? "e|1" : "c|1");
         }
     }
 }

@@ -149,10 +149,17 @@ final class Feed {
         return this;
     }
 
-    /** Begins a snapshot in chunks, beside which the log flows. */
+    /** Begins a snapshot, beside which the log flows. */
     Feed beginScan(TableSchema table) {
         betweenTransactions().reshape(table);
-        ScanState scan = new ScanState(new OrderKey(origin.position(), txSeq), "key", null, false, Set.of(), 0, 0);
+        ScanState scan = new ScanState(
+                new OrderKey(origin.position(), txSeq),
+                table.key().isEmpty() ? null : "key",
+                null,
+                false,
+                Set.of(),
+                0,
+                0);
         state = state.withSnapshots(state.snapshots().withScan(table.table(), scan));
         return add(CapturedEvent.of(Operation.SNAPSHOT_BEGUN, origin, txSeq++, table, 0));
     }

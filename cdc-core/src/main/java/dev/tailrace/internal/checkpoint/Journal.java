@@ -4,8 +4,10 @@ import dev.tailrace.Checkpoint;
 import dev.tailrace.TailraceException;
 import dev.tailrace.internal.json.JsonObject;
 import java.util.HexFormat;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +25,8 @@ public final class Journal {
     /** Enough of a head to tell it from another, since it ends with the checksum. */
     public static final int HEADER_CHARS = 30;
 
+    private static final int MOST_IN_DOUBT = 16;
+
     private static final Series NO_PIECES = new Series("", 0, PieceFormat.NOTHING, 0);
 
     /** Null unless what is stored is known to be this journal's last head. */
@@ -30,8 +34,8 @@ public final class Journal {
 
     private String header = "";
 
-    /** The series of a head whose write failed. The write may yet arrive, so its pieces stay. */
-    private @Nullable String inDoubt;
+    /** The series of heads whose writes failed. Such a write may yet arrive, so its pieces stay. */
+    private final Set<String> inDoubt = new LinkedHashSet<>();
 
     /** Replaces the head whole or not at all. */
     @FunctionalInterface
@@ -65,6 +69,7 @@ public final class Journal {
         series = null;
         Series next = known == null ? NO_PIECES : known;
         String text = next.headOf(state);
+
         boolean spills = text.length() > MOST_HEAD_CHARS
                 && text.length() - PieceFormat.format(state, state, "", 0).length() > MOST_HEAD_CHARS;
         boolean startsAnew = known == null || (spills && text.length() > next.room());
@@ -79,10 +84,14 @@ public final class Journal {
             next = new Series(id, number + 1, state, startsAnew ? piece.length() : next.room() - piece.length());
             text = next.headOf(state);
         }
-        String doubted = inDoubt;
-        inDoubt = next.id();
+        boolean newlyDoubted = inDoubt.add(next.id());
+        if (inDoubt.size() > MOST_IN_DOUBT) {
+            inDoubt.remove(inDoubt.iterator().next());
+        }
         boolean written = head.write(text);
-        inDoubt = doubted;
+        if (newlyDoubted) {
+            inDoubt.remove(next.id());
+        }
         if (written) {
             pieces.deleteAll(obsolete);
             series = next;
@@ -107,7 +116,7 @@ public final class Journal {
 
     private List<String> unlessInDoubt(List<String> names) {
         return names.stream()
-                .filter(name -> inDoubt == null || !name.startsWith(inDoubt + "-"))
+                .filter(name -> inDoubt.stream().noneMatch(id -> name.startsWith(id + "-")))
                 .toList();
     }
 

@@ -147,7 +147,7 @@ public record PipelineState(
     public boolean isReadWholeAfter(TableId table, OrderKey key) {
         ScanState scan = snapshots.scans().getOrDefault(table, ScanState.NOT_BEGUN);
         OrderKey begun = scan.begun();
-        return isSnapshotPending(table) && (begun == null || scan.order() == null || begun.compareTo(key) >= 0);
+        return isSnapshotPending(table) && (begun == null || begun.compareTo(key) >= 0);
     }
 
     @Override

@@ -42,7 +42,7 @@ final class Inbox implements AutoCloseable {
             postsSeen = posts;
             try {
                 removeSaved();
-                unapplied = steering.mailbox().requests(pipeline).stream()
+                unapplied = steering.requests().stream()
                         .filter(request -> !applied.containsKey(request))
                         .toList();
             } catch (RetryableException storeIsDown) {
@@ -64,7 +64,7 @@ final class Inbox implements AutoCloseable {
     private void removeSaved() {
         for (Request request : List.copyOf(applied.keySet())) {
             if (requireNonNull(applied.get(request)) <= ledger.savedCount()) {
-                steering.mailbox().remove(pipeline, request);
+                steering.remove(request);
                 applied.remove(request);
             }
         }

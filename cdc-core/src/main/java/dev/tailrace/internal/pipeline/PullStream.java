@@ -138,7 +138,7 @@ public final class PullStream implements ChangeStream {
                 openSink(sink, state, inspection, session.servers());
             }
             lease.save(state);
-            requests.forEach(request -> steering.mailbox().remove(settings.name(), request));
+            requests.forEach(steering::remove);
             steering.carriedOut(requests);
             steering.selected(inspection);
             steering.showProgress(state, 0, null);

@@ -2,12 +2,14 @@ package dev.tailrace.internal.pipeline;
 
 import dev.tailrace.CheckpointStore;
 import dev.tailrace.TableId;
+import dev.tailrace.TailraceException;
 import dev.tailrace.internal.checkpoint.Mailbox;
 import dev.tailrace.internal.checkpoint.MemoryMailbox;
 import dev.tailrace.internal.checkpoint.PipelineState;
 import dev.tailrace.internal.checkpoint.Request;
 import dev.tailrace.internal.checkpoint.SnapshotState;
 import dev.tailrace.internal.checkpoint.TableState;
+import dev.tailrace.internal.jdbc.Failures;
 import dev.tailrace.internal.snapshot.ProgressBoard;
 import dev.tailrace.internal.source.Inspection;
 import java.util.List;
@@ -19,10 +21,15 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** What passes between a pipeline's callers and whichever connection it has. Any thread may use it. */
 final class Steering {
+    private static final Logger LOG = LoggerFactory.getLogger(Steering.class);
+
     private final String pipeline;
+    private final Set<Request> stuck = ConcurrentHashMap.newKeySet();
     private final Mailbox mailbox;
     private final boolean reconnects;
     private final ProgressBoard progress = new ProgressBoard(System::nanoTime);
@@ -39,8 +46,11 @@ final class Steering {
         this.reconnects = reconnects;
     }
 
-    Mailbox mailbox() {
-        return mailbox;
+    /** Without those that are carried out and could not be removed. */
+    List<Request> requests() {
+        return mailbox.requests(pipeline).stream()
+                .filter(request -> !stuck.contains(request))
+                .toList();
     }
 
     /** {@code lastRead} is the table of the batch's last read, if it has any. */
@@ -59,7 +69,7 @@ final class Steering {
 
     /** For a connect. What is no longer there, another instance has carried out. */
     synchronized List<Request> waiting() {
-        List<Request> requests = mailbox.requests(pipeline);
+        List<Request> requests = requests();
         awaited.retainAll(requests);
         return requests;
     }
@@ -75,6 +85,19 @@ final class Steering {
             throw e;
         }
         posts.incrementAndGet();
+    }
+
+    /** Takes a request that is carried out off the mailbox. */
+    void remove(Request request) {
+        try {
+            mailbox.remove(pipeline, request);
+        } catch (TailraceException e) {
+            stuck.add(request);
+            LOG.warn(
+                    "Pipeline {} cannot remove a request that it has carried out, and may repeat it at its next start. {}",
+                    pipeline,
+                    Failures.headline(e));
+        }
     }
 
     /** Whether a caller may be waiting for the pipeline to catch up after one of these. */

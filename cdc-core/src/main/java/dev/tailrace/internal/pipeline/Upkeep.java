@@ -9,7 +9,6 @@ import dev.tailrace.Sink;
 import dev.tailrace.TableId;
 import dev.tailrace.TableSchema;
 import dev.tailrace.TailraceException;
-import dev.tailrace.internal.checkpoint.Mailbox;
 import dev.tailrace.internal.checkpoint.PipelineState;
 import dev.tailrace.internal.checkpoint.ReachableStore;
 import dev.tailrace.internal.checkpoint.Request;
@@ -120,23 +119,32 @@ public final class Upkeep implements PipelineAdmin {
         return state.withSnapshots(state.snapshots().withPaused(paused));
     }
 
-    /** Posts where it can, since taking the lease would turn away a pipeline that starts just then. */
+    /**
+     * A stopped pipeline's resnapshot goes into its checkpoint, which it reads whatever wraps the store and whichever
+     * tables its user may see. All else is posted where the store allows.
+     */
     private void ask(Request request, UnaryOperator<PipelineState> effect) {
         CheckpointStore store = requireStore();
         if (!(store instanceof ReachableStore reachable)) {
             write(store, effect);
-            return;
-        }
-        try {
+        } else if (request.kind() != Request.Kind.RESNAPSHOT
+                || reachable.isLeased(settings.name())
+                || !tryWrite(store, effect)) {
             reachable.post(settings.name(), request);
-        } catch (RetryableException storeIsDown) {
-            throw storeIsDown;
-        } catch (TailraceException refused) {
-            // A user who may not make the table of requests can still write a stopped pipeline's checkpoint.
-            if (request.kind() != Request.Kind.RESNAPSHOT || reachable.isLeased(settings.name())) {
-                throw refused;
-            }
-            write(store, effect);
+        }
+    }
+
+    /** Returns false if a pipeline has taken the lease just now. */
+    private boolean tryWrite(CheckpointStore store, UnaryOperator<PipelineState> effect) {
+        CheckpointStore.Lease lease;
+        try {
+            lease = store.acquire(settings.name());
+        } catch (TailraceException held) {
+            return false;
+        }
+        try (lease) {
+            lease.save(effect.apply(stored(store)));
+            return true;
         }
     }
 
@@ -152,13 +160,11 @@ public final class Upkeep implements PipelineAdmin {
         } catch (RetryableException storeIsDown) {
             throw storeIsDown;
         } catch (TailraceException held) {
-            throw store instanceof Mailbox
-                    ? held
-                    : new TailraceException(
-                            held.getMessage()
-                                    + "\nA CheckpointStore of your own takes no requests for a running pipeline."
-                                    + "\nFix: stop the pipeline first, or call the same method on its Pipeline.",
-                            held);
+            throw new TailraceException(
+                    held.getMessage()
+                            + "\nA CheckpointStore of your own takes no requests for a running pipeline."
+                            + "\nFix: stop the pipeline first, or call the same method on its Pipeline.",
+                    held);
         }
     }
 

@@ -36,7 +36,7 @@ final class WholeTables {
     private static final long LOG_WAITS_NANOS = TimeUnit.SECONDS.toNanos(1);
 
     /** See {@link #firstTxSeq}. */
-    private static final int TOKEN_SHIFT = 36;
+    private static final int TOKEN_SHIFT = 32;
 
     /** Unwinds the source's read. */
     private static final class GivenUp extends RuntimeException {

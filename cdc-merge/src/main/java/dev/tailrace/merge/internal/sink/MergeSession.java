@@ -12,6 +12,7 @@ import dev.tailrace.SinkContext;
 import dev.tailrace.TableId;
 import dev.tailrace.TableSchema;
 import dev.tailrace.TailraceException;
+import dev.tailrace.internal.checkpoint.PipelineState;
 import dev.tailrace.internal.sink.CapturedSource;
 import dev.tailrace.merge.internal.bookkeeping.Bookkeeping;
 import dev.tailrace.merge.internal.bookkeeping.Standing;
@@ -192,8 +193,10 @@ public final class MergeSession implements AutoCloseable {
 
     /** A row that waits for its key is in no table, so a commit would lose it unless a snapshot follows. */
     private void requireNoWaitingRows(Checkpoint checkpoint) {
+        PipelineState state = PipelineState.from(checkpoint);
         namedKeys.forEach((table, key) -> {
-            if (!checkpoint.isSnapshotPending(table)) { // a table with no key is always read whole
+            OrderKey delivered = state.delivered();
+            if (delivered != null && !state.isReadWholeAfter(table, delivered)) {
                 key.requireSettled();
             }
         });

@@ -20,7 +20,7 @@ final class Run {
     private @Nullable CapturedRow lastRead;
     private boolean hasLogged;
 
-    // In a history, the keys of the first so many changes. They are gathered only once reads and logged changes meet.
+    // In a history, the keys of the first so many changes. They are gathered only once there is a read.
     private final Set<Object> readKeys = new HashSet<>();
     private final Set<Object> loggedKeys = new HashSet<>();
     private int gathered;
@@ -54,7 +54,7 @@ final class Run {
                 && !change.schema().key().isEmpty()) {
             comparison = 1; // reads may share an order key
         }
-        if (comparison <= 0) {
+        if (comparison <= 0 || readsAgain(change)) {
             return false;
         }
         boolean mixes = isRead(change) ? hasLogged : lastRead != null;
@@ -71,7 +71,7 @@ final class Run {
         }
     }
 
-    /** A table with no key on the source is read while the log waits, so its reads gain nothing by mixing. */
+    /** A table with no key on the source has one way to merge reads, and another for logged changes. */
     private boolean mayMix(CapturedRow change) {
         return !change.schema().key().isEmpty() && (table.mode() != TableMode.HISTORY || isApart(change));
     }
@@ -81,11 +81,26 @@ final class Run {
         if (!table.keyColumns().stream().allMatch(TargetColumn::comparesAsInJava)) {
             return false;
         }
+        gatherKeys();
+        return !(isRead(change) ? loggedKeys : readKeys).contains(Fold.identity(change.image()));
+    }
+
+    /** A row that was fetched by key can come with its range too, and must then be compared with that first read. */
+    private boolean readsAgain(CapturedRow change) {
+        if (table.mode() != TableMode.HISTORY
+                || !isRead(change)
+                || change.schema().key().isEmpty()) {
+            return false;
+        }
+        gatherKeys();
+        return readKeys.contains(Fold.identity(change.image()));
+    }
+
+    private void gatherKeys() {
         for (; gathered < changes.size(); gathered++) {
             CapturedRow earlier = changes.get(gathered);
             (isRead(earlier) ? readKeys : loggedKeys).add(Fold.identity(earlier.image()));
         }
-        return !(isRead(change) ? loggedKeys : readKeys).contains(Fold.identity(change.image()));
     }
 
     private static boolean isRead(CapturedRow change) {
