@@ -8,11 +8,8 @@ import dev.tailrace.PipelineListener;
 import dev.tailrace.RetryableException;
 import dev.tailrace.Sink;
 import dev.tailrace.SnapshotMode;
-import dev.tailrace.SnapshotProgress;
-import dev.tailrace.TableId;
 import dev.tailrace.TailraceException;
 import dev.tailrace.internal.checkpoint.PipelineState;
-import dev.tailrace.internal.checkpoint.Request;
 import dev.tailrace.internal.checkpoint.ScanState;
 import dev.tailrace.internal.jdbc.Failures;
 import dev.tailrace.internal.lease.Candidate;
@@ -44,7 +41,7 @@ import org.slf4j.LoggerFactory;
  * any other  -> CLOSED              close()
  * </pre>
  */
-public final class RunningPipeline implements Pipeline {
+public final class RunningPipeline extends SteerablePipeline {
     private static final Logger LOG = LoggerFactory.getLogger(RunningPipeline.class);
     private static final long AFTER_INTERRUPT_MILLIS = 20_000;
 
@@ -59,8 +56,7 @@ public final class RunningPipeline implements Pipeline {
     private final Backoff backoff;
     private final Duration closeTimeout;
     private final Thread thread;
-    private final Steering steering;
-    private final LiveTables tables;
+
     private @Nullable PipelineState lastSaved;
 
     private final Object lock = new Object();
@@ -74,11 +70,13 @@ public final class RunningPipeline implements Pipeline {
 
     private RunningPipeline(
             Settings settings,
+            CheckpointStore store,
             Sink sink,
             List<PipelineListener> listeners,
             Backoff backoff,
             Duration closeTimeout,
             @Nullable Outage outage) {
+        super(settings, store);
         this.settings = settings;
         this.sink = outage == null
                 ? sink
@@ -95,9 +93,7 @@ public final class RunningPipeline implements Pipeline {
                 Stream.concat(listeners.stream(), Stream.of(new CaughtUpFlag())).toList();
         this.backoff = backoff;
         this.closeTimeout = closeTimeout;
-        this.store = settings.storeFor(sink);
-        this.steering = new Steering(settings.name(), store, true);
-        this.tables = new LiveTables(settings.connector(), steering, this::storedState);
+        this.store = store;
         this.candidate = store instanceof JdbcCheckpointStore shared ? shared.candidate(settings.name()) : null;
         this.lifeLease = candidate == null ? store.acquire(settings.name()) : null;
         this.thread = new Thread(this::live, "tailrace-" + settings.name());
@@ -111,7 +107,8 @@ public final class RunningPipeline implements Pipeline {
             Backoff backoff,
             Duration closeTimeout,
             @Nullable Outage outage) {
-        RunningPipeline pipeline = new RunningPipeline(settings, sink, listeners, backoff, closeTimeout, outage);
+        RunningPipeline pipeline =
+                new RunningPipeline(settings, settings.storeFor(sink), sink, listeners, backoff, closeTimeout, outage);
         pipeline.thread.start();
         try {
             synchronized (pipeline.lock) {
@@ -222,7 +219,7 @@ public final class RunningPipeline implements Pipeline {
 
     private void connectAndDeliver(CheckpointStore.Lease lease) {
         try (PullStream stream = PullStream.connect(
-                settings.withConnector(tables.connector()), store, lease, sink, steering, this::whileConnecting)) {
+                settings.withConnector(connector()), store, lease, sink, steering, this::whileConnecting)) {
             enter(State.RUNNING, null);
             // A sink that keeps the checkpoint may have got further in the last try than it said.
             PipelineState before =
@@ -264,10 +261,6 @@ public final class RunningPipeline implements Pipeline {
                 .filter(scan -> scan.order() != null)
                 .mapToLong(ScanState::rows)
                 .sum();
-    }
-
-    private PipelineState storedState() {
-        return Startup.stored(store, settings.name()).orElseGet(() -> PipelineState.unborn(settings.name()));
     }
 
     private void waitAfter(RetryableException cause) throws InterruptedException {
@@ -380,59 +373,12 @@ public final class RunningPipeline implements Pipeline {
     }
 
     @Override
-    public List<SnapshotProgress> snapshotProgress() {
-        return steering.progress().all();
+    boolean hasEnded() {
+        return closing || state() == State.FAILED;
     }
 
     @Override
-    public void pauseSnapshots() {
-        ask(Request.Kind.PAUSE_SNAPSHOTS, List.of());
-    }
-
-    @Override
-    public void resumeSnapshots() {
-        ask(Request.Kind.RESUME_SNAPSHOTS, List.of());
-    }
-
-    @Override
-    public List<TableId> resnapshot(String... names) {
-        requireAlive();
-        List<TableId> asked = tables.resolve(List.of(names));
-        ask(Request.Kind.RESNAPSHOT, asked);
-        fallBehind();
-        return asked;
-    }
-
-    @Override
-    public void addTables(String... names) {
-        requireAlive();
-        tables.add(List.of(names));
-        fallBehind();
-    }
-
-    @Override
-    public void removeTables(String... names) {
-        requireAlive();
-        tables.remove(List.of(names));
-        fallBehind();
-    }
-
-    private void ask(Request.Kind kind, List<TableId> about) {
-        requireAlive();
-        if (settings.connector().isEphemeral()) {
-            throw new IllegalStateException("An ephemeral source takes no snapshot.");
-        }
-        steering.post(Request.of(kind, about));
-    }
-
-    private void requireAlive() {
-        if (closing || state() == State.FAILED) {
-            throw new IllegalStateException("Pipeline " + settings.name() + " has ended. Use its builder's admin().");
-        }
-    }
-
-    /** So that {@link #awaitCaughtUp} waits for what a caller has just asked for. */
-    private void fallBehind() {
+    void fallBehind() {
         synchronized (lock) {
             caughtUp &= steering.isSettled();
         }

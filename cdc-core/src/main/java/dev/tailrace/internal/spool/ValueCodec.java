@@ -5,6 +5,7 @@ import dev.tailrace.Interval;
 import dev.tailrace.SpecialValue;
 import dev.tailrace.TailraceException;
 import dev.tailrace.internal.change.Absent;
+import dev.tailrace.internal.change.TextArray;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -148,7 +149,7 @@ final class ValueCodec {
             case UUID_BITS -> new UUID(in.number(), in.number());
             case SPECIAL -> new SpecialValue(in.text());
             case ARRAY ->
-                new SpooledArray(
+                TextArray.of(
                         in.text(),
                         readList(in),
                         readList(in).stream().map(Integer.class::cast).toList());

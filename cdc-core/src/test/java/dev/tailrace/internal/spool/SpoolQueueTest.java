@@ -26,6 +26,7 @@ import dev.tailrace.internal.change.ArrayRow;
 import dev.tailrace.internal.change.CapturedEvent;
 import dev.tailrace.internal.change.CapturedRow;
 import dev.tailrace.internal.change.Origin;
+import dev.tailrace.internal.change.TextArray;
 import dev.tailrace.internal.checkpoint.PipelineState;
 import dev.tailrace.internal.checkpoint.ScanState;
 import dev.tailrace.internal.checkpoint.SnapshotState;
@@ -443,7 +444,7 @@ class SpoolQueueTest {
     @Test
     void anArrayEqualsTheOneThatWasSpooled() {
         ArrayValue logged = new SourceArray(List.of(1), List.of(1));
-        assertThat((ArrayValue) new SpooledArray(logged.toString(), logged.elements(), logged.lowerBounds()))
+        assertThat(TextArray.of(logged.toString(), logged.elements(), logged.lowerBounds()))
                 .isEqualTo(logged)
                 .isNotEqualTo(new SourceArray(List.of(2), List.of(1)));
     }

@@ -1,7 +1,7 @@
 package dev.tailrace.postgres.internal.types;
 
-import dev.tailrace.ArrayValue;
 import dev.tailrace.TailraceException;
+import dev.tailrace.internal.change.TextArray;
 import java.time.DateTimeException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -10,7 +10,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** An array as the server's text, which is parsed only when its elements are asked for. */
-final class PgArray implements ArrayValue {
+final class PgArray extends TextArray {
     private static final int MAX_DIMENSIONS = 6;
 
     private final String text;
@@ -18,6 +18,7 @@ final class PgArray implements ArrayValue {
     private final char delimiter;
 
     PgArray(String text, ValueParser elementParser, char delimiter) {
+        super(text);
         this.text = text;
         this.elementParser = elementParser;
         this.delimiter = delimiter;
@@ -58,21 +59,6 @@ final class PgArray implements ArrayValue {
             bounds.add(1);
         }
         return List.copyOf(bounds);
-    }
-
-    @Override
-    public boolean equals(@Nullable Object other) {
-        return other instanceof ArrayValue array && text.equals(array.toString());
-    }
-
-    @Override
-    public int hashCode() {
-        return text.hashCode();
-    }
-
-    @Override
-    public String toString() {
-        return text;
     }
 
     private final class Reader {

@@ -2,7 +2,7 @@ package dev.tailrace.testkit.internal.value;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.tailrace.ArrayValue;
+import dev.tailrace.internal.change.TextArray;
 import dev.tailrace.internal.change.Values;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,9 +10,17 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** An array that no database made. */
-public record PlainArray(String text, List<Integer> lowerBounds, List<@Nullable Object> elements)
-        implements ArrayValue {
+public final class PlainArray extends TextArray {
     private static final Pattern BARE = Pattern.compile("(?i)(?!null$)[^\\s{},\"\\\\]+");
+
+    private final List<Integer> lowerBounds;
+    private final List<@Nullable Object> elements;
+
+    public PlainArray(String text, List<Integer> lowerBounds, List<@Nullable Object> elements) {
+        super(text);
+        this.lowerBounds = lowerBounds;
+        this.elements = elements;
+    }
 
     /** The array of these elements, printed as PostgreSQL would. */
     public static PlainArray of(List<@Nullable Object> elements) {
@@ -36,17 +44,12 @@ public record PlainArray(String text, List<Integer> lowerBounds, List<@Nullable 
     }
 
     @Override
-    public boolean equals(@Nullable Object other) {
-        return other instanceof ArrayValue array && text.equals(array.toString());
+    public List<@Nullable Object> elements() {
+        return elements;
     }
 
     @Override
-    public int hashCode() {
-        return text.hashCode();
-    }
-
-    @Override
-    public String toString() {
-        return text;
+    public List<Integer> lowerBounds() {
+        return lowerBounds;
     }
 }
