@@ -10,9 +10,11 @@ import dev.tailrace.internal.change.ArrayRow;
 import dev.tailrace.internal.change.CapturedRow;
 import dev.tailrace.internal.checkpoint.ScanState;
 import dev.tailrace.internal.source.ChunkedTable;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +38,12 @@ public final class Scan {
 
     /** When each key came to be owed; null if in an earlier connection. */
     private final Map<String, @Nullable Position> owed = new LinkedHashMap<>();
+
+    /**
+     * Owed keys whose row has moved on or been replaced. They stay owed until the transaction has ended, since a checkpoint
+     * may yet be cut before it.
+     */
+    private final Set<String> vacated = new HashSet<>();
 
     private @Nullable String after;
 
@@ -171,6 +179,10 @@ public final class Scan {
         ArrayRow row = change.image();
         Position position = change.position();
         boolean incomplete = change.operation() == Operation.INSERT && row.hasAbsent() && !sinkHas(change.oldKey());
+        if (change.operation() == Operation.INSERT && !owed.isEmpty()) {
+            vacate(change.oldKey());
+            vacate(row);
+        }
         if (incomplete) {
             owe(row, position);
         }
@@ -187,15 +199,37 @@ public final class Scan {
 
     /** Only the server can compare keys, so this is known only once every range is delivered. */
     private boolean sinkHas(@Nullable ArrayRow key) {
-        return key != null && scanned && !owed.containsKey(keyOf.apply(key));
+        if (key == null || !scanned) {
+            return false;
+        }
+        String text = keyOf.apply(key);
+        return !owed.containsKey(text) || vacated.contains(text);
     }
 
-    /** A key is not taken back when the log deletes its row, since a checkpoint may lie before that delete. */
+    /** Or rows that the sink has would be owed again by passing through an owed key, and swaps would never end. */
+    private void vacate(@Nullable ArrayRow row) {
+        String key = row == null ? null : keyOf.apply(row);
+        if (owed.containsKey(key)) {
+            vacated.add(key);
+        }
+    }
+
+    /** Between transactions. */
+    void dropVacated() {
+        if (!vacated.isEmpty()) {
+            owed.keySet().removeAll(vacated);
+            vacated.clear();
+            changed();
+        }
+    }
+
     private void owe(ArrayRow row, Position position) {
         if (position.equals(blindUpTo) && !scanned && after() == null) {
             return; // nothing is read yet, and every later view shows this
         }
-        owed.put(keyOf.apply(row), position);
+        String key = keyOf.apply(row);
+        owed.put(key, position);
+        vacated.remove(key);
         changed();
         if (owed.size() > MOST_OWED) {
             LOG.warn(
@@ -204,6 +238,7 @@ public final class Scan {
                     MOST_OWED);
             pass++;
             owed.clear();
+            vacated.clear();
             lastRow = null;
             after = null;
             scanned = false;

@@ -149,8 +149,9 @@ public final class Scans {
         }
     }
 
-    /** No view is open that may lack a transaction below this position. */
+    /** Between transactions, says that no view is open that may lack a transaction below this position. */
     void forgetBelow(Position position) {
+        owing.forEach(Scan::dropVacated);
         recentBytes = 0;
         for (Iterator<Scan> each = withRecent.iterator(); each.hasNext(); ) {
             RecentChanges recent = each.next().recent;

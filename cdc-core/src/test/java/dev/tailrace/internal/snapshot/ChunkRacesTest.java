@@ -7,6 +7,7 @@ import dev.tailrace.Operation;
 import dev.tailrace.Pipeline;
 import dev.tailrace.internal.checkpoint.PipelineState;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -150,5 +151,20 @@ class ChunkRacesTest extends ModelFixture {
             }
         };
         runToEqual(pipeline().snapshotChunkRows(1_000));
+    }
+
+    @Test
+    void rowsThatSwapKeysDuringEveryFetchDoNotHoldTheSweepBack() {
+        AtomicInteger swaps = new AtomicInteger();
+        source.afterView = call -> {
+            int first = 10 * (swaps.getAndIncrement() % 5);
+            table.commit(transaction -> {
+                transaction.move(first, -1);
+                transaction.move(first + 50, first);
+                transaction.move(-1, first + 50);
+            });
+        };
+        run(pipeline());
+        runToEqual(pipeline());
     }
 }
