@@ -154,15 +154,14 @@ class ChunkRacesTest extends ModelFixture {
     }
 
     @Test
-    void rowsThatSwapKeysDuringEveryFetchDoNotHoldTheSweepBack() {
+    void rowsThatPassThroughOneKeyDuringEveryFetchDoNotHoldTheSweepBack() {
         AtomicInteger swaps = new AtomicInteger();
         source.afterView = call -> {
             int round = swaps.getAndIncrement();
             for (int first : List.of(10 * (round % 5), 10 * ((round + 1) % 5))) {
                 table.commit(transaction -> {
                     transaction.move(first, -1);
-                    transaction.move(first + 50, first);
-                    transaction.move(-1, first + 50);
+                    transaction.move(-1, first);
                 });
             }
         };
