@@ -37,6 +37,12 @@ public interface ChunkScenarios extends Scenarios {
                 .toList();
     }
 
+    private void awaitRelease(Follower follower) {
+        Follower.await(
+                "a first checkpoint", () -> follower.checkpoint().resumePoint().isPresent());
+        Follower.await("the log is released", db().releaseOfLogSoFar(follower));
+    }
+
     private static long count(Follower follower, Operation operation) {
         return follower.changes().stream()
                 .filter(change -> change.operation() == operation)
@@ -114,7 +120,7 @@ public interface ChunkScenarios extends Scenarios {
             pipeline.pauseSnapshots();
             Follower.await("the pause", () -> pipeline.snapshotProgress().get(0).isPaused());
             db().execute("UPDATE t SET n = 1 WHERE id IN (1, 99)");
-            Follower.await("the log is released", db().releaseOfLogSoFar(follower));
+            awaitRelease(follower);
             assertEquals(2, count(follower, Operation.UPDATE));
             assertEquals(30, idsRead(follower).size());
             pipeline.resumeSnapshots();
@@ -135,7 +141,7 @@ public interface ChunkScenarios extends Scenarios {
         try (Pipeline pipeline = follower.builder().start()) {
             Follower.await("the first reads", () -> count(follower, Operation.READ) > 0);
             db().execute("INSERT INTO bag VALUES (1); INSERT INTO later VALUES (1); INSERT INTO t VALUES (1)");
-            Follower.await("the log is released", db().releaseOfLogSoFar(follower));
+            awaitRelease(follower);
             assertEquals(3, count(follower, Operation.INSERT));
             assertEquals(2, count(follower, Operation.SNAPSHOT_BEGUN));
 
