@@ -7,13 +7,16 @@ import dev.tailrace.Operation;
 import dev.tailrace.Pipeline;
 import dev.tailrace.PipelineListener;
 import dev.tailrace.RowChange;
+import dev.tailrace.SnapshotProgress;
 import dev.tailrace.TailraceException;
+import dev.tailrace.internal.jdbc.Sql;
 import dev.tailrace.testkit.internal.conformance.Follower;
 import dev.tailrace.testkit.internal.conformance.Writers;
 import dev.tailrace.testkit.internal.net.LoopbackProxy;
 import dev.tailrace.testkit.internal.net.Trigger;
 import java.io.IOException;
 import java.sql.Connection;
+import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
@@ -194,5 +197,29 @@ class SnapshotTest {
             follower.sync();
             follower.assertEqualTo("t");
         }
+    }
+
+    @Test
+    void aTableThatWasNeverAnalysedHasAnEstimate() throws SQLException {
+        try (Connection loader = pg.database().connect()) { // a session reports its counts as it ends
+            Sql.execute(
+                    loader,
+                    "CREATE TABLE t (id int PRIMARY KEY) WITH (autovacuum_enabled = off); INSERT INTO t SELECT generate_series(1, 50)");
+        }
+        Follower.await(
+                "the counts",
+                () -> pg.database()
+                        .queryValue("SELECT n_live_tup FROM pg_stat_user_tables")
+                        .equals("50"));
+        Set<Long> estimates = ConcurrentHashMap.newKeySet();
+        pg.follow("t")
+                .with(builder -> builder.batchSize(10).listener(new PipelineListener() {
+                    @Override
+                    public void onProgress(SnapshotProgress progress) {
+                        estimates.add(progress.estimatedRows());
+                    }
+                }))
+                .sync();
+        assertThat(estimates).containsExactly(50L);
     }
 }

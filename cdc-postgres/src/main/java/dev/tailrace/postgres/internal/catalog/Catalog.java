@@ -50,7 +50,7 @@ public final class Catalog {
               JOIN pg_class c ON c.oid = inhrelid AND relispartition WHERE NOT inhdetachpending
             )
             SELECT root, c.oid, nspname, relname, relkind, relpersistence = 'p', relreplident, relfilenode, attached_by,
-                   greatest(reltuples, 0)::bigint,
+                   CASE WHEN reltuples > 0 THEN reltuples::bigint ELSE pg_stat_get_live_tuples(c.oid) END,
                    ARRAY(SELECT attname::text FROM pg_index JOIN pg_attribute ON attrelid = indrelid
                          WHERE indrelid = c.oid AND attnum = ANY ((indkey::int2[])[0:indnkeyatts - 1]) AND indimmediate AND indisvalid
                            AND CASE relreplident WHEN 'd' THEN indisprimary WHEN 'i' THEN indisreplident END),
