@@ -110,6 +110,10 @@ public final class Screen {
         }
     }
 
+    public boolean hasFilters() {
+        return !rules.filters().isEmpty();
+    }
+
     /** Null if the table has none. Throws {@link UnfitFilterException} if it does not fit this shape. */
     public @Nullable RowFilter filter(TableSchema schema) {
         if (rules.filters().isEmpty()) {

@@ -43,6 +43,7 @@ final class TransactionAssembler implements LogEvents {
     private final Batcher batcher;
     private final SchemaPolicy policy;
     private final boolean ephemeral;
+    private final boolean filters;
     private final boolean selectionStands;
     private final @Nullable Position limit;
     private final Map<TableId, Map<String, String>> notesAtCommit = new HashMap<>();
@@ -61,6 +62,7 @@ final class TransactionAssembler implements LogEvents {
             Batcher batcher, Settings settings, boolean selectionStands, Position from, @Nullable Position limit) {
         this.selectionStands = selectionStands;
         this.batcher = batcher;
+        this.filters = batcher.screen().hasFilters();
         this.policy = settings.schemaPolicy();
         this.ephemeral = settings.connector().isEphemeral();
         this.reached = from;
@@ -95,7 +97,11 @@ final class TransactionAssembler implements LogEvents {
 
     @Override
     public void insert(long ordinal, ArrayRow after, int bytes) {
-        if (admit(ordinal, after.schema()) && passage(after, filter -> filter.passage(after)) == Passage.INSIDE) {
+        if (!admit(ordinal, after.schema())) {
+            return;
+        } else if (!filters) {
+            row(Operation.INSERT, ordinal * SLOTS, null, after, null, bytes);
+        } else if (passage(after, filter -> filter.passage(after)) == Passage.INSIDE) {
             enter(ordinal, after, bytes);
         }
     }
@@ -106,7 +112,7 @@ final class TransactionAssembler implements LogEvents {
             return;
         }
         ArrayRow filled = before == null ? after : after.filledFrom(before);
-        Passage passage = passage(filled, filter -> filter.passage(before, filled));
+        Passage passage = filters ? passage(filled, filter -> filter.passage(before, filled)) : Passage.INSIDE;
         if (passage == Passage.ENTERS) {
             enter(ordinal, filled, bytes);
         } else if (passage == Passage.LEAVES) {
@@ -123,7 +129,8 @@ final class TransactionAssembler implements LogEvents {
 
     @Override
     public void delete(long ordinal, ArrayRow before, int bytes) {
-        if (admit(ordinal, before.schema()) && passage(before, filter -> filter.passage(before)) == Passage.INSIDE) {
+        if (admit(ordinal, before.schema())
+                && (!filters || passage(before, filter -> filter.passage(before)) == Passage.INSIDE)) {
             row(Operation.DELETE, ordinal * SLOTS, before, null, null, bytes);
         }
     }
