@@ -27,9 +27,14 @@
     <module>cdc-oracle</module>
     <module>cdc-parquet</module>
     <module>cdc-jdbc</module>
+    <module>cdc-debezium</module>
+    <module>cdc-kafka-connect</module>
+    <module>cdc-spring-boot-starter</module>
     <module>cdc-cli</module>
     <module>cdc-faults</module>
+    <module>debezium-checks</module>
     <module>examples</module>
+    <module>api-checks</module>
   </modules>
 
   <properties>
@@ -43,6 +48,8 @@
     <forkCount>2</forkCount>
     <slf4j.version>2.0.20</slf4j.version>
     <micrometer.version>1.18.0</micrometer.version>
+    <debezium.version>3.7.1.Final</debezium.version>
+    <spring-boot.version>4.2.0</spring-boot.version>
     <errorprone.args>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone.args>
     <nullaway.args>-Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.tailrace</nullaway.args>
   </properties>
@@ -97,6 +104,21 @@
       <dependency>
         <groupId>dev.tailrace</groupId>
         <artifactId>cdc-testkit</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tailrace</groupId>
+        <artifactId>cdc-debezium</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tailrace</groupId>
+        <artifactId>cdc-kafka-connect</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tailrace</groupId>
+        <artifactId>cdc-spring-boot-starter</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -291,7 +313,7 @@
   </build>
 
   <profiles>
-    <!-- Apart, so that a plain build does not download Debezium. -->
+    <!-- Apart, so that a plain build does not generate JMH's code. -->
     <profile>
       <id>benchmarks</id>
       <modules>

@@ -12,7 +12,6 @@
   <properties>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
-    <debezium.version>3.7.1.Final</debezium.version>
     <jmh.version>1.37</jmh.version>
     <!-- JMH does not mark its code as generated. -->
     <errorprone.args>-Xplugin:ErrorProne -XepExcludedPaths:.*/jmh_generated/.*</errorprone.args>

@@ -1,0 +1,33 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.tailrace</groupId>
+    <artifactId>tailrace</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+  <artifactId>cdc-spring-boot-starter</artifactId>
+  <description>Pipelines in a Spring Boot application</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.tailrace</groupId>
+      <artifactId>cdc-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-autoconfigure</artifactId>
+      <version>${spring-boot.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.tailrace</groupId>
+      <artifactId>cdc-postgres</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.tailrace</groupId>
+      <artifactId>cdc-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>
