@@ -37,7 +37,27 @@
     </dependency>
     <dependency>
       <groupId>dev.tailrace</groupId>
+      <artifactId>cdc-spring-boot-starter</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-jdbc</artifactId>
+      <version>${spring-boot.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>org.springframework.boot</groupId>
+          <artifactId>spring-boot-starter-logging</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>dev.tailrace</groupId>
       <artifactId>cdc-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.tailrace</groupId>
+      <artifactId>cdc-debezium</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
