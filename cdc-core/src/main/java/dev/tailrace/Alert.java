@@ -21,8 +21,10 @@ public interface Alert {
         LONG_TRANSACTION
     }
 
+    /** What it is about. Match on this, since the wording of {@link #problem} may change. */
     Kind kind();
 
+    /** The name given to {@link Pipeline#builder}. */
     String pipelineName();
 
     /** Who is to act, if the pipeline's builder names anyone. */
@@ -34,5 +36,6 @@ public interface Alert {
     /** What was found, with no row values. */
     String problem();
 
+    /** The statement or step that ends it. */
     String fix();
 }

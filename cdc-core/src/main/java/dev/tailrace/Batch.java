@@ -5,6 +5,7 @@ import java.util.List;
 
 /** Changes in commit order. A batch may hold many transactions or part of one. Tailrace implements this. */
 public interface Batch extends Iterable<Change> {
+    /** The row changes and table events, in order. Empty if the batch only moves the checkpoint. */
     List<Change> changes();
 
     /** The row changes alone. A sink that keeps rows must also heed truncates and sweeps. */

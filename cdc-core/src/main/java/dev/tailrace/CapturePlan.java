@@ -18,9 +18,10 @@ public final class CapturePlan {
     }
 
     /**
-     * Describes the tables.
+     * Describes the tables by their total size and that of an average row.
      *
      * @param bytesASecond how fast rows get from the source into the target
+     * @throws IllegalArgumentException if the size is negative, or the row's size or the rate is not above 0
      */
     public static CapturePlan of(long bytes, long rowBytes, long bytesASecond) {
         require(
@@ -29,14 +30,17 @@ public final class CapturePlan {
         return new CapturePlan((double) bytes, (double) rowBytes, (double) bytesASecond);
     }
 
+    /** How many rows the tables have: their size over a row's. */
     public long rows() {
         return Math.round(bytes / rowBytes);
     }
 
+    /** The rate in rows, not rounded. */
     public double rowsASecond() {
         return bytesASecond / rowBytes;
     }
 
+    /** How long all rows take at that rate, in whole seconds. */
     public Duration reloadTime() {
         return Duration.ofSeconds(Math.round(bytes / bytesASecond));
     }
@@ -58,7 +62,10 @@ public final class CapturePlan {
         return Math.round(window.toMillis() / 1000.0 * (1 - headroom) * rowsASecond());
     }
 
-    /** If it does, a reload is the simpler way, since it keeps no state. */
+    /**
+     * Whether all rows are {@linkplain #rowsWithin within} the window. If so, a reload is simpler, as it keeps no
+     * state.
+     */
     public boolean reloadFits(Duration window, double headroom) {
         return rows() <= rowsWithin(window, headroom);
     }

@@ -5,11 +5,13 @@ import org.jspecify.annotations.Nullable;
 
 /** One immutable item of the stream: a {@link RowChange} or a {@link TableEvent}. */
 public sealed interface Change permits RowChange, TableEvent {
+    /** What happened. It also tells which of the two kinds of change this is. */
     Operation operation();
 
     /** The table's shape when this change was made. */
     TableSchema schema();
 
+    /** The table's name on the source. */
     default TableId table() {
         return schema().table();
     }
@@ -20,6 +22,7 @@ public sealed interface Change permits RowChange, TableEvent {
     /** The second part of the order key. It rises within a transaction, with gaps. */
     long txSeq();
 
+    /** The whole order key. Compare these to tell a repeat from a new change; reads are outside that order. */
     default OrderKey order() {
         return new OrderKey(position(), txSeq());
     }

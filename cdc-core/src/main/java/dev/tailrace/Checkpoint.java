@@ -22,6 +22,7 @@ public interface Checkpoint {
     /** The checkpoint as versioned, checksummed ASCII text, to store. */
     String format();
 
+    /** The name given to {@link Pipeline#builder}, under which this is stored. */
     String pipelineName();
 
     /** Random, and chosen when the pipeline first starts. */

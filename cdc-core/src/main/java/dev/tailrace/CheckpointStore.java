@@ -52,8 +52,10 @@ public interface CheckpointStore {
         /** Replaces the checkpoint whole or not at all, and returns once that is durable. */
         void save(Checkpoint checkpoint);
 
+        /** Removes the checkpoint, if there is one, so that the pipeline's next start is its first. */
         void delete();
 
+        /** Gives the lease up, and leaves the checkpoint. */
         @Override
         void close();
     }

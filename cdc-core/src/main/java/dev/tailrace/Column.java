@@ -15,14 +15,17 @@ public final class Column {
         this.type = requireNonNull(type, "type");
     }
 
+    /** Describes a column. The name is taken as it is, with no quotes and no folding of case. */
     public static Column of(String name, ColumnType type) {
         return new Column(name, type);
     }
 
+    /** The name as in the source's catalog, without quotes. */
     public String name() {
         return name;
     }
 
+    /** The type that sinks see, which for a masked column can differ from the source's. */
     public ColumnType type() {
         return type;
     }

@@ -15,26 +15,41 @@ import org.jspecify.annotations.Nullable;
 public final class ColumnType {
     /** The Java class of a column's values. A value that the class cannot hold is a {@link SpecialValue}. */
     public enum Kind {
+        /** Values are {@link Boolean}. */
         BOOLEAN(Boolean.class),
+        /** An integer that fits 16 signed bits, as a {@link Short}. */
         SMALLINT(Short.class),
+        /** An integer that fits 32 signed bits, as an {@link Integer}. */
         INTEGER(Integer.class),
+        /** An integer that fits 64 signed bits, as a {@link Long}. */
         BIGINT(Long.class),
+        /** A 32-bit {@link Float}, which may be NaN or infinite. */
         REAL(Float.class),
+        /** A 64-bit {@link Double}, which may be NaN or infinite. */
         DOUBLE(Double.class),
+        /** An exact number, as a {@link BigDecimal} with the source's scale. */
         DECIMAL(BigDecimal.class),
+        /** Characters, as a {@link String}. */
         TEXT(String.class),
+        /** Binary data, as a {@code byte[]}. */
         BYTES(byte[].class),
+        /** A day, as a {@link LocalDate}. */
         DATE(LocalDate.class),
+        /** A time of day with no zone, as a {@link LocalTime}. */
         TIME(LocalTime.class),
+        /** A time of day with its offset, as an {@link OffsetTime}. */
         OFFSET_TIME(OffsetTime.class),
-        /** A date and time with no zone. */
+        /** A date and time with no zone, as a {@link LocalDateTime}. */
         TIMESTAMP(LocalDateTime.class),
-        /** A moment, such as PostgreSQL's {@code timestamptz}. */
+        /** A moment, such as PostgreSQL's {@code timestamptz}, as an {@link Instant}. */
         INSTANT(Instant.class),
+        /** Months, days and microseconds, as an {@link Interval}. */
         INTERVAL(Interval.class),
+        /** Values are {@link java.util.UUID}. */
         UUID(java.util.UUID.class),
         /** JSON text, as the source prints it. */
         JSON(String.class),
+        /** An {@link ArrayValue}, whose elements are of the type {@link ColumnType#element()}. */
         ARRAY(ArrayValue.class),
         /** Any other type, as the source prints it. */
         OTHER(String.class);
@@ -45,6 +60,7 @@ public final class ColumnType {
             this.javaType = javaType;
         }
 
+        /** The class of what {@link Row#get(int)} returns, but for a {@link SpecialValue}. */
         public Class<?> javaType() {
             return javaType;
         }
@@ -72,18 +88,22 @@ public final class ColumnType {
         return new ColumnType(kind, name, name, 0, 0, null);
     }
 
+    /** A copy with this {@link #precision()} and {@link #scale()}. Its name and declaration stay as they are. */
     public ColumnType withSize(int precision, int scale) {
         return new ColumnType(kind, name, declaration, precision, scale, element);
     }
 
+    /** A copy with this {@link #declaration()}. */
     public ColumnType withDeclaration(String declaration) {
         return new ColumnType(kind, name, declaration, precision, scale, element);
     }
 
+    /** A copy with this {@link #element()} type, for an array. */
     public ColumnType withElement(ColumnType element) {
         return new ColumnType(kind, name, declaration, precision, scale, element);
     }
 
+    /** What the values are in Java, whichever database they come from. */
     public Kind kind() {
         return kind;
     }

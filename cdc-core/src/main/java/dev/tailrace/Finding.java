@@ -10,14 +10,17 @@ public final class Finding {
         this.fix = fix;
     }
 
+    /** Makes a finding. Both texts may be logged, so neither should hold a password or a row's values. */
     public static Finding of(String problem, String fix) {
         return new Finding(problem, fix);
     }
 
+    /** What was found, in sentences. */
     public String problem() {
         return problem;
     }
 
+    /** The statement to run or the step to take. */
     public String fix() {
         return fix;
     }

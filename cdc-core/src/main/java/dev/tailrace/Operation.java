@@ -4,8 +4,11 @@ package dev.tailrace;
 public enum Operation {
     /** A row as a snapshot found it. It replaces a row of the same or a lower order key. */
     READ,
+    /** A new row, or the second half of a {@linkplain RowChange#oldKey changed key}. */
     INSERT,
+    /** New values under the same key. */
     UPDATE,
+    /** A removed row, or the first half of a {@linkplain RowChange#oldKey changed key}. */
     DELETE,
     /** The table's rows with a lower order key are gone. */
     TRUNCATE,

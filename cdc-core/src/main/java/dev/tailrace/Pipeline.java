@@ -7,13 +7,17 @@ import java.util.List;
 public interface Pipeline extends AutoCloseable {
     /** Where a pipeline is in its life. More may be added, so a switch over these needs a default. */
     enum State {
+        /** Running the preflight, opening the sink and finding its place in the log. */
         CONNECTING,
+        /** Connected, and delivering snapshots or the log. */
         RUNNING,
         /** Waiting before the next try. */
         RETRYING,
         /** Waiting for {@link Pipeline#resume()}. */
         PARKED,
+        /** Stopped for good by an error, which {@link Pipeline#await()} throws. */
         FAILED,
+        /** Ended without an error. */
         CLOSED,
         /** Another instance has the lease in {@link CheckpointStore#jdbc}, and this one is ready to take over. */
         STANDBY
@@ -24,6 +28,7 @@ public interface Pipeline extends AutoCloseable {
         return new PipelineBuilder(name);
     }
 
+    /** The state at this moment. It never waits. */
     State state();
 
     /**
@@ -71,6 +76,7 @@ public interface Pipeline extends AutoCloseable {
         throw notOurs();
     }
 
+    /** Ends a {@linkplain #pauseSnapshots pause}. Each table goes on where it stood. */
     default void resumeSnapshots() {
         throw notOurs();
     }

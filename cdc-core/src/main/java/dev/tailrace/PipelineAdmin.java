@@ -67,6 +67,7 @@ public interface PipelineAdmin {
         throw new UnsupportedOperationException("Only Tailrace's own PipelineAdmin pauses snapshots.");
     }
 
+    /** Ends a {@linkplain #pauseSnapshots pause}, in the running pipeline or at its next start. */
     default void resumeSnapshots() {
         throw new UnsupportedOperationException("Only Tailrace's own PipelineAdmin resumes snapshots.");
     }

@@ -21,7 +21,10 @@ import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Describes a pipeline, then starts it, opens it for pulling, or gives its upkeep. */
+/**
+ * Describes a pipeline, then starts it, opens it for pulling, or gives its upkeep. It is not thread-safe. An option
+ * that is out of range throws {@link IllegalArgumentException} at its call.
+ */
 public final class PipelineBuilder {
     private static final Pattern NAME = Pattern.compile("\\w[\\w.-]{0,62}");
     private static final Duration LONGEST = Duration.ofDays(365);
@@ -66,11 +69,13 @@ public final class PipelineBuilder {
         this.name = name;
     }
 
+    /** The database and tables to capture. It is required. */
     public PipelineBuilder source(Source source) {
         this.source = requireNonNull(source, "source");
         return this;
     }
 
+    /** What gets the changes. {@link #start} needs one, and {@link #open} refuses one. {@link Sinks} joins several. */
     public PipelineBuilder sink(Sink sink) {
         this.sink = requireNonNull(sink, "sink");
         return this;
@@ -88,13 +93,13 @@ public final class PipelineBuilder {
         return this;
     }
 
-    /** The default is {@link SchemaPolicy#ADDITIVE}. */
+    /** Which changes to a table's shape are let through. The default is {@link SchemaPolicy#ADDITIVE}. */
     public PipelineBuilder schemaChanges(SchemaPolicy policy) {
         this.schemaPolicy = requireNonNull(policy, "policy");
         return this;
     }
 
-    /** The default is {@link SnapshotMode#FIRST}. */
+    /** Whether the rows that tables already have are read. The default is {@link SnapshotMode#FIRST}. */
     public PipelineBuilder snapshot(SnapshotMode mode) {
         this.snapshotMode = requireNonNull(mode, "mode");
         return this;
@@ -295,6 +300,11 @@ public final class PipelineBuilder {
         return PullStream.open(settings());
     }
 
+    /**
+     * The upkeep of this pipeline, which need not run. Nothing connects until one of its methods is called.
+     *
+     * @throws IllegalStateException if there is no source
+     */
     public PipelineAdmin admin() {
         return new Upkeep(settings(), limits(), sink);
     }

@@ -29,6 +29,7 @@ public interface PipelineListener {
     /** An ephemeral source, or a log that was lost, may have missed changes. All later ones will arrive, so a cache can be emptied now. */
     default void onGap() {}
 
+    /** A try has failed in a way that may pass. The next begins after the delay. */
     default void onRetrying(TailraceException cause, Duration delay) {}
 
     /**

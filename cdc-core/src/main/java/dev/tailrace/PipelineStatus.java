@@ -11,7 +11,9 @@ import java.util.OptionalLong;
 public interface PipelineStatus {
     /** Whether any instance has the pipeline. */
     enum Activity {
+        /** An instance has the pipeline's lease, here or elsewhere. */
         RUNNING,
+        /** No instance has it, so the source keeps log that nothing reads. */
         STOPPED,
         /** Only the sink or a store of your own has the checkpoint, and neither tells. */
         UNKNOWN
@@ -19,16 +21,20 @@ public interface PipelineStatus {
 
     /** A failure, whether or not the pipeline got over it. */
     interface Failure {
+        /** When it happened, by the clock of the instance that met it. */
         Instant time();
 
         /** Its first line, which has no row values. */
         String message();
     }
 
+    /** The name given to {@link Pipeline#builder}. */
     String pipelineName();
 
+    /** Who is to act on alerts, if {@link PipelineBuilder#owner} names anyone. */
     Optional<String> owner();
 
+    /** Whether the pipeline runs, in this process or another. */
     Activity activity();
 
     /**
@@ -61,6 +67,7 @@ public interface PipelineStatus {
     /** Risks that raise no alert, such as a setting or another's abandoned slot. */
     List<Finding> warnings();
 
+    /** The alerts that are up, at most one of each kind. */
     List<Alert> alerts();
 
     /** The latest failure, also of an earlier run if the checkpoint store is one of Tailrace's. */

@@ -45,14 +45,17 @@ public final class Position implements Comparable<Position> {
         return new Position(HexFormat.fromHexDigits(stripped, 0, 8), coordinates);
     }
 
+    /** 0 or more. It counts before the coordinates in every comparison. */
     public int epoch() {
         return epoch;
     }
 
+    /** From one to eight, and the same for all positions of one source. */
     public int coordinateCount() {
         return coordinates.length;
     }
 
+    /** One coordinate, to be read as unsigned. Index 0 is the most significant. */
     public long coordinate(int index) {
         return coordinates[index];
     }

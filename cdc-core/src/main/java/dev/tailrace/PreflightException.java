@@ -10,11 +10,13 @@ public final class PreflightException extends TailraceException {
 
     private final transient List<Finding> findings;
 
+    /** The message has each finding with its fix. */
     public PreflightException(List<Finding> findings) {
         super(findings.stream().map(Finding::toString).collect(joining("\n\n")));
         this.findings = List.copyOf(findings);
     }
 
+    /** Every unmet prerequisite. They are not serialised with the exception. */
     public List<Finding> findings() {
         return findings;
     }

@@ -11,6 +11,7 @@ import java.util.TreeMap;
  * @param data what else the source needs and has no order, such as a GTID set or the oldest open transaction's SCN
  */
 public record ResumePoint(Position position, Map<String, String> data) implements Comparable<ResumePoint> {
+    /** Keeps an immutable copy of the data. */
     public ResumePoint {
         data = Map.copyOf(data);
     }

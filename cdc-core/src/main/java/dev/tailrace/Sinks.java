@@ -133,6 +133,7 @@ public final class Sinks {
             return this;
         }
 
+        /** The sink with the routes so far. */
         public Sink build() {
             return new RoutingSink(routes, otherwise);
         }

@@ -5,6 +5,7 @@ import java.util.Optional;
 
 /** How far the snapshot of one table is. Tailrace implements this; users do not. */
 public interface SnapshotProgress {
+    /** The table's name on the source. */
     TableId table();
 
     /** The rows given to the sink, those before a restart too. */
@@ -19,5 +20,6 @@ public interface SnapshotProgress {
     /** Empty without an estimate or a rate. */
     Optional<Duration> timeLeft();
 
+    /** Whether {@link Pipeline#pauseSnapshots} holds it up. */
     boolean isPaused();
 }

@@ -11,6 +11,7 @@ public record TableId(String schema, String name) implements Comparable<TableId>
     private static final Comparator<TableId> ORDER =
             Comparator.comparing(TableId::schema).thenComparing(TableId::name);
 
+    /** Neither part may be null. Both are taken as they are, with no folding of case. */
     public TableId {
         requireNonNull(schema, "schema");
         requireNonNull(name, "name");

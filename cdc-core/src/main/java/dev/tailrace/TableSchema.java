@@ -48,10 +48,12 @@ public final class TableSchema {
         return engine;
     }
 
+    /** The table's name on the source. */
     public TableId table() {
         return table;
     }
 
+    /** The captured columns, in the order of a row's values. The list is immutable. */
     public List<Column> columns() {
         return columns;
     }

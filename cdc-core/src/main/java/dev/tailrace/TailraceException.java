@@ -10,10 +10,12 @@ import org.jspecify.annotations.Nullable;
 public class TailraceException extends RuntimeException {
     private static final long serialVersionUID = 1;
 
+    /** By custom the message says what was found, and has a last line that begins with {@code Fix:}. */
     public TailraceException(String message) {
         super(message);
     }
 
+    /** As {@link #TailraceException(String)}, with the failure behind it. */
     public TailraceException(String message, @Nullable Throwable cause) {
         super(message, cause);
     }

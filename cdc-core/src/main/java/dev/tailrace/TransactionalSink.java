@@ -42,6 +42,7 @@ public final class TransactionalSink implements CheckpointingSink {
         this.deadLetters = deadLetters;
     }
 
+    /** A sink that runs the writer once for each batch. It does not connect until the pipeline starts. */
     public static TransactionalSink into(DataSource target, Writer writer) {
         return new TransactionalSink(requireNonNull(target, "target"), requireNonNull(writer, "writer"), null);
     }

@@ -43,6 +43,7 @@ public interface Verification {
         /** How many rows were found so, with those that were then repaired. */
         long count(Kind kind);
 
+        /** How many rows were mended; 0 unless this comes from {@link PipelineAdmin#repair}. */
         long repaired();
 
         /**
@@ -60,6 +61,7 @@ public interface Verification {
 
     /** One row that was not equal. */
     interface Difference {
+        /** How the row stood on the target, before any repair. */
         Kind kind();
 
         /**
@@ -71,6 +73,7 @@ public interface Verification {
         /** The columns whose values differ; empty unless both sides have the row. */
         List<String> columns();
 
+        /** Whether {@link PipelineAdmin#repair} has mended it. */
         boolean isRepaired();
     }
 }

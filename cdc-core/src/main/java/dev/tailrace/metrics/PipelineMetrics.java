@@ -39,6 +39,7 @@ public final class PipelineMetrics implements MeterBinder, AutoCloseable {
     private final List<Binding> bindings = new CopyOnWriteArrayList<>();
     private volatile @Nullable Sample sample;
 
+    /** Registers nothing until it is {@linkplain #bindTo bound} to a registry, or to several. */
     public PipelineMetrics(Pipeline pipeline) {
         this.pipeline = Objects.requireNonNull(pipeline, "pipeline");
     }

@@ -132,7 +132,12 @@ public final class JdbcSource implements Source {
             return this;
         }
 
-        /** Does not connect yet. */
+        /**
+         * The source with the options so far. It does not connect yet.
+         *
+         * @throws IllegalArgumentException if polling has no cursor, a replica is named, or a {@code DataSource} is
+         *     given credentials
+         */
         public JdbcSource build() {
             SourceOptions options = options();
             if (options.replica() != null) {

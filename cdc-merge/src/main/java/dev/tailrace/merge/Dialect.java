@@ -2,6 +2,7 @@ package dev.tailrace.merge;
 
 /** A kind of target database. More will be added, so a switch over these needs a default. */
 public enum Dialect {
+    /** A file or an in-memory database, in the pipeline's own process. */
     DUCKDB,
     /** {@link MergeSink} needs version 14 or later, and the text of {@link MergeSql} 15 or later. */
     POSTGRESQL,
@@ -17,8 +18,11 @@ public enum Dialect {
     SQLSERVER,
     /** Version 12.2 or later. */
     ORACLE,
+    /** Snowflake's standard tables. No real warehouse has run this text. */
     SNOWFLAKE,
+    /** GoogleSQL, in which a schema is a dataset. No real warehouse has run this text. */
     BIGQUERY,
+    /** Amazon Redshift. No real warehouse has run this text. */
     REDSHIFT,
     /** Delta tables, on Databricks or on Spark. */
     DATABRICKS,

@@ -48,6 +48,7 @@ public final class MergeSink implements CheckpointingSink, Verifiable {
         return builder(target).build();
     }
 
+    /** Begins a sink with options. Nothing connects until the pipeline starts. */
     public static Builder builder(DataSource target) {
         return new Builder(requireNonNull(target, "target"));
     }
@@ -205,6 +206,7 @@ public final class MergeSink implements CheckpointingSink, Verifiable {
             return this;
         }
 
+        /** As {@link #mode(TableMode)} for one table, which it overrides. */
         public Builder mode(String table, TableMode mode) {
             modes = modes.with(table, requireNonNull(mode, "mode"));
             return this;
@@ -226,12 +228,13 @@ public final class MergeSink implements CheckpointingSink, Verifiable {
             return this;
         }
 
-        /** By default a truncate is followed. */
+        /** What a truncate on the source does to the target. The default is {@link TruncatePolicy#FOLLOW}. */
         public Builder onTruncate(TruncatePolicy policy) {
             truncates = truncates.withAll(requireNonNull(policy, "policy"));
             return this;
         }
 
+        /** As {@link #onTruncate(TruncatePolicy)} for one table, which it overrides. */
         public Builder onTruncate(String table, TruncatePolicy policy) {
             truncates = truncates.with(table, requireNonNull(policy, "policy"));
             return this;
@@ -243,6 +246,7 @@ public final class MergeSink implements CheckpointingSink, Verifiable {
             return this;
         }
 
+        /** Puts the tables of one source schema in a schema of another name. By default the name is kept. */
         public Builder mapSchema(String source, String target) {
             names = names.withSchema(source, target);
             return this;
@@ -295,6 +299,7 @@ public final class MergeSink implements CheckpointingSink, Verifiable {
             return this;
         }
 
+        /** A new sink, for one pipeline. It does not connect yet. */
         public MergeSink build() {
             return new MergeSink(
                     dataSource,

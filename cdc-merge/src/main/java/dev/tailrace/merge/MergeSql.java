@@ -48,6 +48,7 @@ public final class MergeSql {
         return builder(dialect).build(requireNonNull(schema, "schema"));
     }
 
+    /** Begins the SQL with options, for one table or several. */
     public static Builder builder(Dialect dialect) {
         return new Builder(requireNonNull(dialect, "dialect"));
     }
@@ -148,6 +149,7 @@ public final class MergeSql {
             return this;
         }
 
+        /** Puts the tables of one source schema in a schema of another name. By default the name is kept. */
         public Builder mapSchema(String source, String target) {
             names = names.withSchema(source, target);
             return this;
@@ -169,6 +171,7 @@ public final class MergeSql {
             return this;
         }
 
+        /** As {@link #mode(TableMode)} for one table, which it overrides. */
         public Builder mode(String table, TableMode mode) {
             modes = modes.with(table, supported(mode));
             return this;
@@ -188,6 +191,7 @@ public final class MergeSql {
             return this;
         }
 
+        /** As {@link #build(List)}, for one table. */
         public MergeSql build(TableSchema table) {
             return build(List.of(table)).get(0);
         }

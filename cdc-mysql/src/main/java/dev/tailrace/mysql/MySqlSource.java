@@ -79,6 +79,7 @@ public final class MySqlSource implements Source {
             return this;
         }
 
+        /** The source with the options so far. It does not connect yet. */
         public MySqlSource build() {
             return new MySqlSource(new MySqlConnector(options(), serverId, acceptCascadeDrift, snapshotLock));
         }

@@ -1,3 +1,4 @@
+/** MySQL and MariaDB as a source. Start at {@link dev.tailrace.mysql.MySqlSource}. */
 @NullMarked
 package dev.tailrace.mysql;
 

@@ -120,6 +120,12 @@ public final class OracleSource implements Source {
             return this;
         }
 
+        /**
+         * The source with the options so far. It does not connect yet.
+         *
+         * @throws IllegalArgumentException if it has a snapshot replica, or the pre-pass with
+         *     {@link TableFilter#PATTERN}
+         */
         public OracleSource build() {
             if (prePass && tableFilter == TableFilter.PATTERN) {
                 throw new IllegalArgumentException("The pre-pass needs the table filter LIST, not PATTERN.");

@@ -31,10 +31,12 @@ public final class ParquetSink implements CheckpointingSink {
         this.options = options;
     }
 
+    /** A sink that commits its files at 128 MB, or after a minute. */
     public static ParquetSink into(Landing landing) {
         return builder(landing).build();
     }
 
+    /** Begins a sink with another size or age of files. */
     public static Builder builder(Landing landing) {
         return new Builder(requireNonNull(landing, "landing"));
     }
@@ -118,6 +120,7 @@ public final class ParquetSink implements CheckpointingSink {
             return this;
         }
 
+        /** A new sink, for one pipeline. It does not touch the landing yet. */
         public ParquetSink build() {
             return new ParquetSink(
                     landing, new LandingOptions(rollBytes, rollAge, LandingOptions.defaultMemory(), Clock.systemUTC()));

@@ -34,6 +34,7 @@ public final class ReplaySource implements Source {
         return builder(landing).build();
     }
 
+    /** Begins a replay of some tables, or up to a point in the past. */
     public static Builder builder(Landing landing) {
         return new Builder(requireNonNull(landing, "landing"));
     }
@@ -76,6 +77,7 @@ public final class ReplaySource implements Source {
             return this;
         }
 
+        /** The source with the options so far: by default every table, to the end. It reads nothing yet. */
         public ReplaySource build() {
             return new ReplaySource(
                     new LandingArchive(landing.storage(), List.copyOf(tables), until, LandingOptions.defaultMemory()));

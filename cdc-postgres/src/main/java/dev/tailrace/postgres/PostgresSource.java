@@ -90,6 +90,11 @@ public final class PostgresSource implements Source {
             return this;
         }
 
+        /**
+         * The source with the options so far. It does not connect yet.
+         *
+         * @throws IllegalArgumentException if a slot is named for an ephemeral source, or without its publication
+         */
         public PostgresSource build() {
             if (slot != null && ephemeral) {
                 throw new IllegalArgumentException(

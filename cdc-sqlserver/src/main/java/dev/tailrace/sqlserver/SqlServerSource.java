@@ -82,6 +82,7 @@ public final class SqlServerSource implements Source {
             return this;
         }
 
+        /** The source with the options so far. It does not connect yet. */
         public SqlServerSource build() {
             return new SqlServerSource(
                     new SqlServerConnector(options(), captureTimeout, snapshotLock, acceptForeignCodePages));

@@ -21,13 +21,19 @@ import org.junit.jupiter.api.extension.ExtendWith;
 public @interface CdcDatabase {
     /** The kinds of server. The last two need their JDBC driver, and a URL or Docker. */
     enum Engine {
+        /** PostgreSQL with logical replication. It needs nothing installed. */
         POSTGRESQL,
+        /** MySQL with a row-format binary log and GTIDs. */
         MYSQL,
+        /** MariaDB with a row-format binary log. */
         MARIADB,
+        /** SQL Server, which needs {@code mssql-jdbc}. */
         SQLSERVER,
+        /** Oracle, which needs {@code ojdbc}. */
         ORACLE
     }
 
+    /** The kind of server. */
     Engine value();
 
     /** Tells a test's databases apart. The same engine and name give the same one, in {@code @BeforeEach} too. */

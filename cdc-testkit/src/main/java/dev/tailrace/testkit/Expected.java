@@ -28,10 +28,12 @@ public final class Expected {
         this.values = Literals.spread(Arrays.asList(values.clone()));
     }
 
+    /** A row as a snapshot found it. */
     public static Expected read(String table, @Nullable Object... row) {
         return new Expected(Operation.READ, table, row);
     }
 
+    /** A new row, or the second half of a changed key. */
     public static Expected insert(String table, @Nullable Object... row) {
         return new Expected(Operation.INSERT, table, row);
     }
@@ -46,6 +48,7 @@ public final class Expected {
         return new Expected(Operation.DELETE, table, key);
     }
 
+    /** All of the table's rows were removed at once. */
     public static Expected truncate(String table) {
         return new Expected(Operation.TRUNCATE, table, new Object[0]);
     }

@@ -50,6 +50,7 @@ public final class MySqlServer implements AutoCloseable {
         return new Builder(true);
     }
 
+    /** Creates an empty database with a new name. Closing it drops it. */
     public TestDatabase createDatabase() {
         String name = "test_" + databases.incrementAndGet();
         execute("CREATE DATABASE " + name);
@@ -73,10 +74,12 @@ public final class MySqlServer implements AutoCloseable {
         serve();
     }
 
+    /** The port on 127.0.0.1, which stays the same over restarts. */
     public int port() {
         return port;
     }
 
+    /** Whether it came from {@link #mariadb()}. */
     public boolean isMariaDb() {
         return binaries.mariaDb();
     }

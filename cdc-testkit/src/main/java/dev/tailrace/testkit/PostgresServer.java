@@ -47,10 +47,12 @@ public final class PostgresServer implements AutoCloseable {
         return builder().start();
     }
 
+    /** Begins a server with settings, access rules or binaries of its own. */
     public static Builder builder() {
         return new Builder();
     }
 
+    /** Creates an empty database with a new name. Closing it drops it, with its replication slots. */
     public TestDatabase createDatabase() {
         return createDatabase("");
     }
@@ -152,6 +154,7 @@ public final class PostgresServer implements AutoCloseable {
         return String.valueOf(Statements.run(url("postgres"), query).get(0).get(0));
     }
 
+    /** The port on 127.0.0.1, which stays the same over restarts. */
     public int port() {
         return port;
     }
@@ -162,6 +165,7 @@ public final class PostgresServer implements AutoCloseable {
         serve();
     }
 
+    /** Such as 18, for a test of what older servers lack. */
     public int majorVersion() {
         return binaries.majorVersion();
     }

@@ -67,6 +67,7 @@ public final class RecordingSink implements Sink, PipelineListener {
         return create(Eventually.PATIENCE);
     }
 
+    /** A sink whose waits each last up to this long, and then fail with an {@link AssertionError}. */
     public static RecordingSink create(Duration timeout) {
         return new RecordingSink(requireNonNull(timeout, "timeout"));
     }

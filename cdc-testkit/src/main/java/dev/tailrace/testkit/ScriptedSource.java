@@ -27,6 +27,7 @@ public final class ScriptedSource implements Source {
 
     private ScriptedSource() {}
 
+    /** A source with no tables and an empty log. */
     public static ScriptedSource create() {
         return new ScriptedSource();
     }
@@ -86,15 +87,22 @@ public final class ScriptedSource implements Source {
             return column(name, kind);
         }
 
+        /** Adds a column outside the key. */
         public TableBuilder column(String name, Kind kind) {
             return column(name, PostgresTypes.of(kind));
         }
 
+        /** Adds a column of an exact type, such as a decimal with a size, or an array. */
         public TableBuilder column(String name, ColumnType type) {
             columns.add(Column.of(name, type));
             return this;
         }
 
+        /**
+         * Creates the table, with no rows.
+         *
+         * @throws IllegalStateException if it has no column
+         */
         public ScriptedTable create() {
             if (columns.isEmpty()) {
                 throw new IllegalStateException(table + " has no column. Call key(...) or column(...).");

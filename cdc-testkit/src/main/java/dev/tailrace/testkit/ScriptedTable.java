@@ -33,6 +33,7 @@ public final class ScriptedTable {
         this.id = id;
     }
 
+    /** The shape as it is now, after any added, dropped or altered column. */
     public TableSchema schema() {
         return author.read(id, TableRows::schema);
     }
@@ -51,6 +52,7 @@ public final class ScriptedTable {
         return this;
     }
 
+    /** Adds a row, which must have every column and a key that is free. */
     public ScriptedTable insert(@Nullable Object... row) {
         return write((ordinal, table) -> {
             ArrayRow after = row(table, row);
@@ -93,6 +95,7 @@ public final class ScriptedTable {
                 new Step.Delete(ordinal, image(table, existing(table, withKey(table.schema(), Arrays.asList(key))))));
     }
 
+    /** Removes all rows, and logs one truncate and no deletes. */
     public ScriptedTable truncate() {
         return write((ordinal, table) -> new Step.Truncate(ordinal, table.schema()));
     }
@@ -112,6 +115,7 @@ public final class ScriptedTable {
         });
     }
 
+    /** Drops a column that is not part of the key. */
     public ScriptedTable dropColumn(String name) {
         return write((ordinal, table) -> {
             int index = indexOf(table, name);
@@ -124,6 +128,7 @@ public final class ScriptedTable {
         });
     }
 
+    /** Renames a column, which keeps its place and its values. */
     public ScriptedTable renameColumn(String name, String newName) {
         return write((ordinal, table) -> {
             int index = indexOf(table, name);

@@ -42,11 +42,13 @@ public abstract class SinkContract {
         KEY_CHANGE,
         /** An update leaves the last column out, or sets it to null. */
         ABSENT_COLUMN,
+        /** The table is truncated among the other writes. */
         TRUNCATE,
         /** Snapshots are interrupted and taken again, so that only a sweep removes some rows. */
         SWEEP
     }
 
+    /** For your test class, which JUnit instantiates. */
     protected SinkContract() {}
 
     /**

@@ -27,6 +27,7 @@ public final class TestDatabase implements AutoCloseable {
         return new TestDatabase(name, url, drop);
     }
 
+    /** The database's name on its server, which on MySQL is also its tables' schema. */
     public String name() {
         return name;
     }

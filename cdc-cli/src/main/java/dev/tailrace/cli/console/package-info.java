@@ -1,3 +1,4 @@
+/** Not public API: anything here may change in any release. */
 @NullMarked
 package dev.tailrace.cli.console;
 

@@ -1,4 +1,4 @@
-/** What {@code cdc verify} prints. */
+/** Not public API: anything here may change in any release. */
 @NullMarked
 package dev.tailrace.cli.verify;
 
