@@ -3,10 +3,10 @@ package dev.tailrace.internal.sink;
 import dev.tailrace.TailraceException;
 
 /** A stop that user code has brought about, and that no change is to blame for. */
-final class Misuse extends TailraceException {
+public final class Misuse extends TailraceException {
     private static final long serialVersionUID = 1;
 
-    Misuse(String message) {
+    public Misuse(String message) {
         super(message);
     }
 }

@@ -8,8 +8,7 @@ import dev.tailrace.SinkContext;
 import dev.tailrace.TableId;
 import dev.tailrace.TableSchema;
 import dev.tailrace.internal.jdbc.Failures;
-import dev.tailrace.internal.selection.NamePattern;
-import dev.tailrace.internal.selection.NameRules;
+import dev.tailrace.internal.selection.TableName;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -17,32 +16,22 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Sends each table's changes to the sink of the first route that names it. A batch is durable once all its parts are. */
 public final class RoutingSink implements Sink {
-    private static final String QUOTES = "\"`[";
-
-    /** A name is read as in the source's SQL, which only a table's schema tells. */
-    public record Route(NamePattern lower, NamePattern upper, NamePattern exact, Sink sink) {
+    /** {@code name} is what the user typed, which must match a table; null if the route's sink checks that itself. */
+    public record Route(@Nullable String name, Predicate<TableSchema> tables, Sink sink) {
         public static Route of(String tables, Sink sink) {
-            return new Route(
-                    NamePattern.table(tables, new NameRules(QUOTES, true)),
-                    NamePattern.table(tables, new NameRules(QUOTES, NameRules.Folding.UPPER)),
-                    NamePattern.table(tables, new NameRules(QUOTES, false)),
-                    sink);
+            TableName name = TableName.of(tables);
+            return new Route(name.toString(), name::matches, sink);
         }
 
         boolean takes(TableSchema table) {
-            NamePattern name =
-                    switch (table.engine()) {
-                        case "postgresql" -> lower;
-                        case "oracle" -> upper;
-                        default -> exact;
-                    };
-            return name.matchesInAnySchema(table.table());
+            return tables.test(table);
         }
     }
 
@@ -63,8 +52,8 @@ public final class RoutingSink implements Sink {
     @Override
     public void open(SinkContext context) throws Exception {
         for (Route route : routes) {
-            if (!hasOpened && context.tables().stream().noneMatch(route::takes)) {
-                throw new Misuse("The route for " + route.exact() + " matches no captured table."
+            if (!hasOpened && route.name() != null && context.tables().stream().noneMatch(route::takes)) {
+                throw new Misuse("The route for " + route.name() + " matches no captured table."
                         + "\nFix: check its spelling, or remove it.");
             }
         }
