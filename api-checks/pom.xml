@@ -75,6 +75,31 @@
       <artifactId>cdc-spring-boot-starter</artifactId>
       <scope>test</scope>
     </dependency>
+    <!-- Only so that they are built first: the rules read their classes. -->
+    <dependency>
+      <groupId>dev.tailrace</groupId>
+      <artifactId>cdc-cli</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>dev.tailrace</groupId>
+      <artifactId>examples</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>

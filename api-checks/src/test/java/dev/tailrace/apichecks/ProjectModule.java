@@ -5,7 +5,14 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import javax.xml.parsers.DocumentBuilderFactory;
+import javax.xml.xpath.XPathConstants;
+import javax.xml.xpath.XPathFactory;
+import org.w3c.dom.NodeList;
 
 /** A module's folder. Modules are found and not listed, so that a new one is checked from its first commit. */
 record ProjectModule(String name) {
@@ -50,6 +57,25 @@ record ProjectModule(String name) {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    Set<String> packages() {
+        return sourceFiles().stream().map(this::packageOf).collect(Collectors.toSet());
+    }
+
+    /** The artifacts that its own pom asks for, outside the test scope. */
+    List<String> dependencies() throws Exception {
+        NodeList names = (NodeList) XPathFactory.newDefaultInstance()
+                .newXPath()
+                .evaluate(
+                        "/project/dependencies/dependency[not(scope = 'test')]/artifactId",
+                        DocumentBuilderFactory.newDefaultInstance()
+                                .newDocumentBuilder()
+                                .parse(pom().toFile()),
+                        XPathConstants.NODESET);
+        return IntStream.range(0, names.getLength())
+                .mapToObj(i -> names.item(i).getTextContent())
+                .toList();
     }
 
     String packageOf(Path sourceFile) {

@@ -8,7 +8,6 @@ import dev.tailrace.CheckpointingSink;
 import dev.tailrace.RetryableException;
 import dev.tailrace.SinkContext;
 import dev.tailrace.internal.verify.TargetCopy;
-import dev.tailrace.internal.verify.Verifiable;
 import dev.tailrace.merge.internal.options.MergeOptions;
 import dev.tailrace.merge.internal.options.NameMap;
 import dev.tailrace.merge.internal.options.PerTable;
@@ -32,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A sink serves one pipeline, and holds one connection from {@link #open} to {@link #close}.
  */
-public final class MergeSink implements CheckpointingSink, Verifiable {
+public final class MergeSink implements CheckpointingSink {
     private final DataSource dataSource;
     private final MergeOptions options;
     private volatile @Nullable MergeSession session;
@@ -127,9 +126,7 @@ public final class MergeSink implements CheckpointingSink, Verifiable {
         }
     }
 
-    /** Not API: use {@link dev.tailrace.PipelineAdmin#verify}. */
-    @Override
-    public TargetCopy openCopy(String pipeline) {
+    TargetCopy openCopy(String pipeline) {
         return MergedCopy.open(dataSource, options, pipeline);
     }
 

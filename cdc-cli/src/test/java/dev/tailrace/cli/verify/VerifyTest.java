@@ -17,6 +17,7 @@ import dev.tailrace.internal.jdbc.Sql;
 import dev.tailrace.internal.sink.OpenContext;
 import dev.tailrace.internal.verify.TableCopy;
 import dev.tailrace.internal.verify.TargetCopy;
+import dev.tailrace.internal.verify.Verifiable;
 import dev.tailrace.merge.TableMode;
 import dev.tailrace.merge.TruncatePolicy;
 import dev.tailrace.testkit.Eventually;
@@ -245,7 +246,7 @@ class VerifyTest {
             pair.sync();
             pair.onTarget("DELETE FROM @t WHERE id IN (4, 5, 6)");
             TableSchema schema = pair.pipeline().admin().tables().get(0);
-            try (TargetCopy copy = pair.sink().openCopy("tailrace")) {
+            try (TargetCopy copy = Verifiable.of(pair.sink()).orElseThrow().openCopy("tailrace")) {
                 TableCopy table = copy.table(schema);
                 TableCopy.Standing since = table.standing();
                 List<ArrayRow> seen = IntStream.of(4, 5, 6)

@@ -97,7 +97,7 @@ public final class Upkeep implements PipelineAdmin {
         if (sink instanceof FanOutSink several) {
             return several.sinks().stream().flatMap(Upkeep::verifiableIn);
         }
-        return sink instanceof Verifiable copy ? Stream.of(copy) : Stream.empty();
+        return sink == null ? Stream.empty() : Verifiable.of(sink).stream();
     }
 
     @Override
