@@ -18,7 +18,12 @@ public interface Alert {
         /** The source's own capture job is not running, so no changes arrive. */
         CAPTURE_STOPPED,
         /** A transaction has been open for long, and the log from its start on is needed until it ends. */
-        LONG_TRANSACTION
+        LONG_TRANSACTION,
+        /**
+         * The checkpoint store does not answer. Only {@link PipelineAdmin#status} raises it: a running pipeline fails
+         * and tries again.
+         */
+        STATE_UNREACHABLE
     }
 
     /** What it is about. Match on this, since the wording of {@link #problem} may change. */

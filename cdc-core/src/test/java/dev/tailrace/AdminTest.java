@@ -117,4 +117,22 @@ class AdminTest extends PipelineFixture {
         }
         assertThat(ids).containsExactly(1, 1, 1);
     }
+
+    @Test
+    void anotherSourceWithOtherTablesIsAStopThatForgetsNothingUntilAResnapshotIsAsked() throws Exception {
+        attach();
+        String before = store.read("p").orElseThrow().format();
+        FakeSource other = new FakeSource("another", new TableId("app", "others"));
+        other.commit(7);
+        PipelineBuilder astray = pipeline().source(other).sink(recorder);
+
+        assertThatThrownBy(() -> catchUp(astray))
+                .hasMessageContainingAll("read the fake, but the URL now leads to another", "app.items", "\nFix: ");
+        assertThat(other.starts).hasValue(0);
+        assertThat(store.read("p").orElseThrow().format()).isEqualTo(before);
+
+        astray.admin().resnapshot();
+        catchUp(astray);
+        assertThat(ids).containsExactly(7);
+    }
 }

@@ -39,6 +39,18 @@ final class FakeSource implements Source, Connector {
     volatile RuntimeException connectFailure;
     volatile RuntimeException readFailure;
 
+    private final String identity;
+    private final TableSchema schema;
+
+    FakeSource() {
+        this("the fake", TABLE);
+    }
+
+    FakeSource(String identity, TableId table) {
+        this.identity = identity;
+        this.schema = table.equals(TABLE) ? SCHEMA : TableSchema.of("fake", table, SCHEMA.columns(), SCHEMA.key());
+    }
+
     /** Commits one transaction that inserts these ids, and returns the position after it. */
     long commit(int... ids) {
         log.add(Arrays.stream(ids).boxed().toList());
@@ -53,8 +65,8 @@ final class FakeSource implements Source, Connector {
         return 10L * (transactions + 1);
     }
 
-    private static ArrayRow row(int id) {
-        return new ArrayRow(SCHEMA, new Object[] {id});
+    private ArrayRow row(int id) {
+        return new ArrayRow(schema, new Object[] {id});
     }
 
     @Override
@@ -73,7 +85,7 @@ final class FakeSource implements Source, Connector {
     }
 
     private final class Session implements SourceSession {
-        private final SourceTable table = new SourceTable(SCHEMA, Map.of(), 1000);
+        private final SourceTable table = new SourceTable(schema, Map.of(), 1000);
 
         @Override
         public Inspection inspect() {
@@ -82,7 +94,7 @@ final class FakeSource implements Source, Connector {
 
         @Override
         public String identity() {
-            return "the fake";
+            return identity;
         }
 
         @Override

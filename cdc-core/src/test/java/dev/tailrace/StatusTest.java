@@ -16,6 +16,7 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -25,6 +26,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
+import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -382,6 +384,41 @@ class StatusTest extends PipelineFixture {
         PipelineStatus status = watched().sink(restored).admin().status();
         assertThat(status.lag()).contains(Duration.ZERO);
         assertThat(status.warnings()).singleElement().asString().contains("stands in");
+    }
+
+    @Test
+    void aStoreThatIsDownIsAnAlertBesideWhatTheSinkAndTheSourceTell() throws Exception {
+        attach();
+        Checkpoint held = store.read("p").orElseThrow();
+        source.commit(1);
+        DataSource down = (DataSource) Proxy.newProxyInstance(
+                getClass().getClassLoader(), new Class<?>[] {DataSource.class}, (proxy, method, arguments) -> {
+                    throw new SQLException("Connection refused", "08001");
+                });
+        PipelineBuilder builder = watched().checkpoints(CheckpointStore.jdbc(down));
+
+        PipelineStatus alone = builder.admin().status();
+        assertThat(alone.activity()).isEqualTo(PipelineStatus.Activity.UNKNOWN);
+        assertThat(alone.lagAtMost()).isEmpty();
+        assertThat(alone.warnings()).singleElement().asString().contains("the checkpoint cannot be read");
+        assertThat(alone.alerts()).singleElement().asString().contains("state_unreachable", "Connection refused");
+
+        PipelineStatus withSink = builder.sink(new CheckpointingSink() {
+                    @Override
+                    public Optional<Checkpoint> loadCheckpoint(String pipeline) {
+                        return Optional.of(held);
+                    }
+
+                    @Override
+                    public void write(Batch batch) {}
+                })
+                .admin()
+                .status();
+        assertAged(withSink);
+        assertThat(withSink.alerts()).singleElement().asString().contains("state_unreachable");
+
+        source.connectFailure = new RetryableException("The source is down too.");
+        assertThat(builder.admin().status().alerts()).hasSize(2);
     }
 
     @Test

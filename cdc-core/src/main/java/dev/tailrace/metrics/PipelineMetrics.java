@@ -12,6 +12,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.binder.MeterBinder;
 import java.time.Duration;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -126,7 +127,7 @@ public final class PipelineMetrics implements MeterBinder, AutoCloseable {
                                 unused -> flag(pipeline.state() == state))
                         .tag("state", word(state)));
             }
-            for (Alert.Kind kind : Alert.Kind.values()) {
+            for (Alert.Kind kind : EnumSet.complementOf(EnumSet.of(Alert.Kind.STATE_UNREACHABLE))) {
                 add(builder(
                                 "alert",
                                 "1 while an alert of this kind is up",

@@ -1,17 +1,35 @@
 package dev.tailrace.internal.change;
 
+import dev.tailrace.Column;
+import dev.tailrace.ColumnType;
 import dev.tailrace.TableSchema;
+import org.jspecify.annotations.Nullable;
 
-/** Estimates the heap that a change takes. */
+/** Estimates the heap that changes take. It is for one thread, and remembers the last shape. */
 public final class HeapWeight {
     private static final int CHANGE_OVERHEAD_BYTES = 96;
-    private static final int COLUMN_OVERHEAD_BYTES = 40;
 
-    private HeapWeight() {}
+    private @Nullable TableSchema shape;
+    private long overhead;
 
-    public static long of(TableSchema schema, int wireBytes) {
-        return (long) wireBytes
-                + CHANGE_OVERHEAD_BYTES
-                + (long) COLUMN_OVERHEAD_BYTES * schema.columns().size();
+    @SuppressWarnings("ReferenceEquality") // rows of one shape share their schema
+    public long of(TableSchema schema, int wireBytes) {
+        if (schema != shape) {
+            shape = schema;
+            overhead = CHANGE_OVERHEAD_BYTES;
+            for (Column column : schema.columns()) {
+                overhead += overheadOf(column.type());
+            }
+        }
+        return overhead + wireBytes;
+    }
+
+    /** What a value takes beyond its bytes on the wire, which in a binary format are few. */
+    private static int overheadOf(ColumnType type) {
+        return switch (type.kind()) {
+            case TIMESTAMP -> 72; // three objects
+            case DECIMAL -> type.precision() > 0 && type.precision() <= 18 ? 40 : 104; // the rest has a BigInteger
+            default -> 40;
+        };
     }
 }

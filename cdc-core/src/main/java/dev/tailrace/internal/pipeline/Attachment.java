@@ -11,6 +11,7 @@ import dev.tailrace.internal.checkpoint.TableState.Snapshotted;
 import dev.tailrace.internal.jdbc.Failures;
 import dev.tailrace.internal.snapshot.SnapshotOptions;
 import dev.tailrace.internal.source.Advice;
+import dev.tailrace.internal.source.Inspection;
 import dev.tailrace.internal.source.LogLostException;
 import dev.tailrace.internal.source.SourceSession;
 import dev.tailrace.internal.source.SourceTable;
@@ -100,13 +101,40 @@ final class Attachment {
     }
 
     private boolean isSameSource() {
-        return initial.source() == null || session.identity().equals(initial.source());
+        return isSameSource(initial, session);
+    }
+
+    private static boolean isSameSource(PipelineState state, SourceSession session) {
+        return state.source() == null || session.identity().equals(state.source());
+    }
+
+    private static String otherSource(PipelineState state, SourceSession session) {
+        return "Pipeline " + state.pipelineName() + " read " + state.source() + ", but the URL now leads to "
+                + session.identity() + ". Check the source's URL and the name.";
+    }
+
+    /**
+     * Tables that are no longer selected are forgotten before the log is attached. With a wrong URL that would cost their
+     * place in the right one's log, and could leave {@link #startOver} no table to stop for.
+     */
+    static void requireSameSourceToForget(PipelineState state, Inspection inspection, SourceSession session) {
+        if (state.mayStartOver() || isSameSource(state, session)) {
+            return;
+        }
+        Set<TableId> kept = Startup.stillSelected(state, inspection);
+        boolean asked = state.requested().containsAll(kept.isEmpty() ? inspection.tableIds() : kept);
+        if (!asked && !kept.equals(state.tables())) {
+            throw new TailraceException(otherSource(state, session) + missing(state.tables()));
+        }
+    }
+
+    private static String missing(Set<TableId> tables) {
+        return "\nGoing on would miss changes of " + Startup.names(tables) + ".\nFix: " + Advice.RESNAPSHOT_ALL;
     }
 
     private ResumePoint resume(ResumePoint saved) throws SQLException {
         if (!isSameSource()) {
-            throw new LogLostException("Pipeline " + settings.name() + " read " + initial.source()
-                    + ", but the URL now leads to " + session.identity() + ". Check the source's URL and the name.");
+            throw new LogLostException(otherSource(initial, session));
         }
         if (ahead != null) {
             // It would pass over new changes that have the keys of lost ones.
@@ -148,10 +176,7 @@ final class Attachment {
                             + Advice.RESNAPSHOT_ALL,
                     lost);
         } else if (!asked && !recoversAlone()) {
-            throw new TailraceException(
-                    lost.getMessage() + "\nGoing on would miss changes of " + Startup.names(known) + ".\nFix: "
-                            + Advice.RESNAPSHOT_ALL,
-                    lost);
+            throw new TailraceException(lost.getMessage() + missing(known), lost);
         }
         LOG.warn("Starting over from a new snapshot. {}", Failures.headline(lost));
         batcher.cutIfAny();

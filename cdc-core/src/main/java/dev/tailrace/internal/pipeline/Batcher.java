@@ -40,6 +40,7 @@ final class Batcher {
 
     private final Settings settings;
     private final Handoff handoff;
+    private final HeapWeight weights = new HeapWeight();
 
     private final int batchSize;
     private final long batchBytes;
@@ -215,7 +216,7 @@ final class Batcher {
         holdsSnapshot |= row.operation() == Operation.READ;
         deliveredPosition = row.position();
         deliveredTxSeq = row.txSeq();
-        append(masks ? screen.mask(row) : row, HeapWeight.of(row.schema(), wireBytes));
+        append(masks ? screen.mask(row) : row, weights.of(row.schema(), wireBytes));
     }
 
     /** Adds an event, and cuts the batch if it is full. The state must already show the event's effect. */
@@ -233,7 +234,7 @@ final class Batcher {
             deliveredPosition = event.position();
             deliveredTxSeq = event.txSeq();
         }
-        append(screen.mask(event, table == null ? AppliedRules.NONE : table.rules()), HeapWeight.of(event.schema(), 0));
+        append(screen.mask(event, table == null ? AppliedRules.NONE : table.rules()), weights.of(event.schema(), 0));
     }
 
     private void append(Change change, long weight) {

@@ -140,6 +140,7 @@ public final class PullStream implements ChangeStream {
             session.withdrawHarmfulPushDown(); // whatever the preflight goes on to find
             Inspection inspection = session.inspect();
             Startup.requireReady(loaded, inspection);
+            Attachment.requireSameSourceToForget(loaded, inspection, session);
             PipelineState state =
                     Startup.fit(loaded, inspection, settings.snapshots().mode());
             session.awaitSoleUse();

@@ -45,6 +45,7 @@ final class ReplayCapture implements Runnable {
     private final Archive.Reading reading;
     private final ReplayCourse course;
     private final Handoff handoff;
+    private final HeapWeight weights = new HeapWeight();
     private List<Change> changes = new ArrayList<>();
     private long weight;
 
@@ -132,7 +133,7 @@ final class ReplayCapture implements Runnable {
             cutBefore(change);
         }
         changes.add(change);
-        weight += HeapWeight.of(change.schema(), reading.lastBytes());
+        weight += weights.of(change.schema(), reading.lastBytes());
     }
 
     private void markBoundary() {

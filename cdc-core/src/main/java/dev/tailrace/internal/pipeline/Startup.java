@@ -213,16 +213,24 @@ final class Startup {
         return findings.stream().map(Finding::problem).collect(Collectors.toCollection(HashSet::new));
     }
 
+    /** The known tables that the source has, or that are gone and still selected by name. */
+    static Set<TableId> stillSelected(PipelineState state, Inspection inspection) {
+        Set<TableId> present = Set.copyOf(inspection.tableIds());
+        return state.tables().stream()
+                .filter(table ->
+                        present.contains(table) || inspection.selection().selects(table))
+                .collect(Collectors.toSet());
+    }
+
     /** Forgets tables that are no longer selected. */
     static PipelineState fit(PipelineState state, Inspection inspection, SnapshotMode mode) {
         Set<TableId> selected = new HashSet<>(inspection.tableIds());
         Map<TableId, TableState> kept = new HashMap<>(state.tableStates());
+        kept.keySet().retainAll(stillSelected(state, inspection));
         for (TableId table : state.tables()) {
-            if (selected.contains(table) || inspection.selection().selects(table)) {
-                continue;
+            if (!kept.containsKey(table)) {
+                LOG.warn("{} is no longer selected. Selecting it again will read it from the start.", table);
             }
-            LOG.warn("{} is no longer selected. Selecting it again will read it from the start.", table);
-            kept.remove(table);
         }
         Set<TableId> requested = new HashSet<>(state.requested());
         requested.retainAll(kept.keySet());

@@ -47,6 +47,7 @@ public final class TransactionalSession implements AutoCloseable {
         this.pipeline = pipeline;
         this.table = new CheckpointTable(connection, TABLE, pipeline);
         this.lockSubject = connection.getCatalog() + "/" + connection.getSchema() + "/" + TABLE + "/" + pipeline;
+        borrowed.outlastIdleness(table.engine());
     }
 
     public static TransactionalSession connect(DataSource dataSource, String pipeline) {

@@ -198,13 +198,14 @@ final class ChunkRun implements AutoCloseable {
             int rows = chunkRows(table.heapBytesPerRow);
             String upTo = chunkEnd(table, after, rows);
             awaitRoom();
-            TimeUnit.NANOSECONDS.sleep(throttle.nanosToWait());
-            throttle.charge(upTo == null ? 0 : rows);
+            awaitTurn();
+            int expected = upTo == null ? 0 : rows;
+            throttle.charge(expected);
             Chunk chunk = enqueue(table, upTo);
             executor.execute(() -> fill(chunk, filler -> {
                 table.reader.read(chunk.since, after, upTo, filler);
                 filler.handOver();
-                throttle.charge(upTo == null ? filler.rows : Math.max(0, filler.rows - rows));
+                throttle.charge(filler.rows - expected);
                 if (filler.rows > 0) {
                     table.heapBytesPerRow = filler.heapBytes / filler.rows;
                 }
@@ -232,6 +233,14 @@ final class ChunkRun implements AutoCloseable {
     private synchronized void awaitRoom() throws InterruptedException {
         while (!closed && !hasRoom()) {
             wait();
+        }
+        throwIfClosed();
+    }
+
+    /** A chunk that ends with fewer rows than expected brings the turn forward. */
+    private synchronized void awaitTurn() throws InterruptedException {
+        while (!closed && throttle.nanosToWait() > 0) {
+            TimeUnit.NANOSECONDS.timedWait(this, throttle.nanosToWait());
         }
         throwIfClosed();
     }

@@ -32,6 +32,7 @@ final class Piece {
         private final @Nullable ArrayRow[] decoded = new ArrayRow[MOST_ROWS];
         private final int[] wireBytes = new int[MOST_ROWS];
         private final SpareBuffers spares;
+        private final HeapWeight weights = new HeapWeight();
         private final int mostBytes;
         private byte[] encoded = NOTHING;
         private Snapshot.@Nullable Decoder decoder;
@@ -53,7 +54,7 @@ final class Piece {
         void add(ArrayRow row, int bytes) {
             decoded[size] = row;
             wireBytes[size++] = bytes;
-            decodedBytes += HeapWeight.of(row.schema(), bytes);
+            decodedBytes += weights.of(row.schema(), bytes);
         }
 
         void add(byte[] wire, int from, int length, Snapshot.Decoder ofChunk) {

@@ -25,6 +25,8 @@ final class RecentChanges {
     /** By key, oldest first. */
     private final Map<ArrayRow, Entry> entries = new LinkedHashMap<>();
 
+    private final HeapWeight weights = new HeapWeight();
+
     private long bytes;
 
     /** The sink has had this row whole as an insert, or knows that it is gone. */
@@ -36,7 +38,7 @@ final class RecentChanges {
     void updated(ArrayRow row, Position position, int wireBytes) {
         ArrayRow key = row.key();
         Entry earlier = entries.get(key);
-        long weight = ENTRY_BYTES + HeapWeight.of(row.schema(), wireBytes);
+        long weight = ENTRY_BYTES + weights.of(row.schema(), wireBytes);
         if (earlier == null) {
             put(key, new Entry(position, row, null, weight));
         } else if (earlier.patch() == null) {
@@ -53,7 +55,7 @@ final class RecentChanges {
     }
 
     void movedInPart(ArrayRow row, Position position, int wireBytes) {
-        put(row.key(), new Entry(position, row, position, ENTRY_BYTES + HeapWeight.of(row.schema(), wireBytes)));
+        put(row.key(), new Entry(position, row, position, ENTRY_BYTES + weights.of(row.schema(), wireBytes)));
     }
 
     /**

@@ -23,6 +23,7 @@ public final class Throttle {
         return rowsPerSecond == 0 ? most : (int) Math.max(1, Math.min(most, rowsPerSecond / TURNS_PER_SECOND));
     }
 
+    /** Fewer than none gives back what was charged and not read. */
     public synchronized void charge(long rows) {
         if (rowsPerSecond > 0) {
             freeAtNanos = clock.getAsLong() + nanosToWait() + TimeUnit.SECONDS.toNanos(rows) / rowsPerSecond;

@@ -8,6 +8,7 @@ import dev.tailrace.PipelineStatus;
 import dev.tailrace.PipelineStatus.Activity;
 import dev.tailrace.Position;
 import dev.tailrace.ResumePoint;
+import dev.tailrace.RetryableException;
 import dev.tailrace.Sink;
 import dev.tailrace.TailraceException;
 import dev.tailrace.internal.checkpoint.PipelineState;
@@ -38,8 +39,12 @@ public final class StatusCheck {
 
     private final String name;
     private final Limits limits;
-    private final @Nullable CheckpointStore store;
     private final List<Finding> warnings = new ArrayList<>();
+
+    /** Null also once it is found to be down, so that it is waited for only once. */
+    private @Nullable CheckpointStore store;
+
+    private @Nullable Finding storeIsDown;
     private @Nullable CheckpointingSink keeper;
     private boolean sinkLacksCheckpoint;
 
@@ -62,7 +67,7 @@ public final class StatusCheck {
         }
         Optional<PipelineStatus.Failure> lastError = ErrorLog.stored(store, name, warnings);
         PipelineState sinkHas = checkpoint();
-        if (!sinkHas.isBorn() && lastError.isEmpty() && activity != Activity.RUNNING) {
+        if (!sinkHas.isBorn() && lastError.isEmpty() && activity != Activity.RUNNING && storeIsDown == null) {
             throw new TailraceException("There is no state of pipeline " + name + (store == null ? "" : " in " + store)
                     + (keeper == null ? "" : store == null ? " on the target" : " or on the target")
                     + ".\nFix: give the --name and --state that its sync or stream has. If that state is lost, give the"
@@ -77,6 +82,8 @@ public final class StatusCheck {
             Lag lag = Lag.of(backlog, look.sourceTime(looked)); // the time that the read took is no lag
             if (sinkLacksCheckpoint) {
                 lag = new Lag(null, "the target holds no checkpoint of this pipeline, so it was rebuilt or is another");
+            } else if (storeIsDown != null && !sinkHas.isBorn()) {
+                lag = new Lag(null, "the checkpoint cannot be read");
             } else if (lag.doubt() != null && activity != Activity.STOPPED && checkpointPasses(look, looked)) {
                 lag = new Lag(Duration.between(looked, Instant.now()), lag.doubt());
             }
@@ -115,6 +122,7 @@ public final class StatusCheck {
         Optional.ofNullable(look.report().retainedBytes)
                 .map(limits::judge)
                 .ifPresent(finding -> found.put(Alert.Kind.RETAINED, finding));
+        Optional.ofNullable(storeIsDown).ifPresent(finding -> found.put(Alert.Kind.STATE_UNREACHABLE, finding));
         Instant now = Instant.now();
         return found.entrySet().stream()
                 .<Alert>map(each -> RaisedAlert.of(each.getKey(), name, limits, now, each.getValue()))
@@ -137,9 +145,17 @@ public final class StatusCheck {
     }
 
     private Optional<PipelineState> stored() {
-        return store == null
-                ? Optional.empty()
-                : store.read(name).map(PipelineState::from).filter(PipelineState::isBorn);
+        try {
+            return store == null
+                    ? Optional.empty()
+                    : store.read(name).map(PipelineState::from).filter(PipelineState::isBorn);
+        } catch (RetryableException down) {
+            store = null;
+            storeIsDown = Finding.of(
+                    Failures.headline(down),
+                    "check the checkpoint store's URL (--state), and that it is up. No instance runs without it.");
+            return Optional.empty();
+        }
     }
 
     /** The sink's copy counts. But a target that is down is a common reason to ask, so the store's stands in. */
@@ -161,13 +177,16 @@ public final class StatusCheck {
                     .orElseGet(() -> PipelineState.unborn(name));
         } catch (Exception e) {
             TailraceException failure = Failures.ofSink(e);
-            PipelineState standIn = stored.orElseThrow(() -> failure);
+            if (stored.isEmpty() && storeIsDown == null) {
+                throw failure;
+            }
             keeper = null;
             warnings.add(Finding.of(
-                    "The target's checkpoint cannot be read, so that in " + store + " stands in. "
+                    "The target's checkpoint cannot be read"
+                            + (stored.isEmpty() ? ". " : ", so that in " + store + " stands in. ")
                             + Failures.headline(failure),
                     "check the target's URL, and that it is up."));
-            return standIn;
+            return stored.orElseGet(() -> PipelineState.unborn(name));
         }
     }
 }

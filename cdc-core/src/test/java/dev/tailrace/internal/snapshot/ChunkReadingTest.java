@@ -202,6 +202,14 @@ class ChunkReadingTest extends ModelFixture {
     }
 
     @Test
+    void aRateLimitCountsTheRowsThatAChunkHadAndNotThoseThatItMightHave() {
+        withRows(1);
+        source.emptyChunksFrom = -200;
+        runToEqual(pipeline().snapshotRate(4));
+        assertThat(source.calls).hasSizeGreaterThan(200);
+    }
+
+    @Test
     void theThrottleSpacesRowsOutAndSavesNoTimeUp() {
         AtomicLong nanos = new AtomicLong();
         Throttle throttle = new Throttle(1_000, nanos::get);

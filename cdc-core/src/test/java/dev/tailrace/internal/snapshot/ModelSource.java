@@ -60,6 +60,9 @@ final class ModelSource implements Source, Connector {
     /** Picks how many transactions a view shows, from the least that it must and the most that it can. */
     volatile IntBinaryOperator viewAt = (least, most) -> most;
 
+    /** The first chunks end at each number from here to 0, and so are empty. */
+    volatile int emptyChunksFrom;
+
     volatile String order = "by id";
     volatile boolean chunked = true;
     volatile boolean obstructed;
@@ -248,6 +251,12 @@ final class ModelSource implements Source, Connector {
         @Override
         public String order() {
             return order;
+        }
+
+        @Override
+        public String chunkEnd(String after, int n) {
+            int next = after == null ? emptyChunksFrom : number(after) + 1;
+            return next < 0 ? String.valueOf(next) : keyAfter(after, n);
         }
 
         @Override

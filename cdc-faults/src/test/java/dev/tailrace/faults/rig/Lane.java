@@ -39,9 +39,7 @@ public final class Lane implements AutoCloseable {
                 merges,
                 toSource.url(rig.sourceUrl()),
                 toTarget.url(rig.asPipelineUser(database))
-                        + (engine.targetKind() == Engine.POSTGRES ? "&prepareThreshold=0" : "")
-                        // A real capture job lets a pipeline wait for longer than the target's idle timeout.
-                        + (engine.isModelled() ? "&options=-c%20idle_session_timeout=0" : ""),
+                        + (engine.targetKind() == Engine.POSTGRES ? "&prepareThreshold=0" : ""),
                 folder,
                 Server.IDLE_SECONDS,
                 30,

@@ -5,6 +5,7 @@ import dev.tailrace.TableId;
 import dev.tailrace.TailraceException;
 import dev.tailrace.internal.jdbc.Abort;
 import dev.tailrace.internal.jdbc.Borrowed;
+import dev.tailrace.internal.jdbc.Engine;
 import dev.tailrace.internal.jdbc.Failures;
 import dev.tailrace.internal.jdbc.Sql;
 import dev.tailrace.merge.internal.bookkeeping.TableRecord;
@@ -48,6 +49,7 @@ final class Target implements AutoCloseable {
         this.borrowed = borrowed;
         this.connection = borrowed.connection();
         this.dialect = Dialects.detect(connection);
+        borrowed.outlastIdleness(Engine.of(connection));
         this.settings = dialect.session().borrow(connection);
         connection.setAutoCommit(false);
     }
@@ -151,11 +153,11 @@ final class Target implements AutoCloseable {
         return new Merging(connection, record.table(), record.types(), this::stage, now, missing);
     }
 
-    /** The driver's message may hold row values, so it stays off the first line. */
+    /** Only the cause has the driver's whole message, which may hold row values. */
     TailraceException failure(String doing, SQLException cause) {
         String state = cause.getSQLState() == null ? "" : " (SQLSTATE " + cause.getSQLState() + ")";
-        String message = doing + state + ".\n" + cause.getMessage();
         Trouble trouble = dialect.session().classify(cause);
+        String message = doing + state + ".\n" + ServerWords.withoutValues(cause, trouble);
         return switch (trouble) {
             // The next start finds out what was lost.
             case PASSING, MISSING -> new RetryableException(message, cause);

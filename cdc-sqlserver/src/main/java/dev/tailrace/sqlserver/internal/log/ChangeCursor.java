@@ -41,6 +41,7 @@ final class ChangeCursor {
     private final Lsn first;
     private final Lsn last;
     private final long share;
+    private final HeapWeight weights = new HeapWeight();
     private final Deque<ChangeRow> rows = new ArrayDeque<>();
     private long weight;
     private @Nullable Place loaded;
@@ -183,7 +184,7 @@ final class ChangeCursor {
                     return true;
                 }
                 ChangeRow row = layout.read(result, place, largeBytes, context.rowLimit());
-                weight += row.refused() ? share : HeapWeight.of(layout.schema(), (int) row.bytes());
+                weight += row.refused() ? share : weights.of(layout.schema(), (int) row.bytes());
                 rows.add(row);
                 loaded = place;
             }

@@ -1,6 +1,7 @@
 package dev.tailrace.testkit.internal.server;
 
 import dev.tailrace.internal.jdbc.Failures;
+import dev.tailrace.internal.pipeline.Threads;
 import dev.tailrace.testkit.CdcDatabase.Engine;
 import dev.tailrace.testkit.TestDatabase;
 import dev.tailrace.testkit.internal.jdbc.Statements;
@@ -9,18 +10,27 @@ import java.time.Duration;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Makes databases on a server that others may use too, and drops only those. */
 public final class Server implements AutoCloseable {
     static final Duration LONGEST_START = Duration.ofMinutes(5);
     static final long RETRY_MILLIS = 250;
 
+    /** Longer than a server that answers waits for a database's sessions and locks. */
+    private static final Duration LONGEST_DROP = Duration.ofSeconds(45);
+
+    private static final Logger LOG = LoggerFactory.getLogger(Server.class);
+
     private final Admin admin;
+    private final Duration longestDrop;
     private final Runnable stop;
     private final Set<String> databases = ConcurrentHashMap.newKeySet();
     private final Thread onExit = new Thread(this::dropAllQuietly, "tailrace-testkit-databases");
 
-    private Server(Admin admin, Runnable stop) {
+    Server(Admin admin, Runnable stop, Duration longestDrop) {
+        this.longestDrop = longestDrop;
         this.admin = admin;
         this.stop = stop;
         Runtime.getRuntime().addShutdownHook(onExit);
@@ -37,7 +47,7 @@ public final class Server implements AutoCloseable {
             Admin admin = Admin.of(engine, running.url());
             awaitConnection(admin, patience);
             admin.checkReady();
-            return new Server(admin, running.stop());
+            return new Server(admin, running.stop(), LONGEST_DROP);
         } catch (RuntimeException e) {
             running.stop().run();
             throw e;
@@ -90,9 +100,21 @@ public final class Server implements AutoCloseable {
         }
     }
 
+    /** A server that is stuck never answers, and no interrupt ends a driver's wait, so another thread does the waiting. */
     private void dropAllQuietly() {
+        boolean interrupted = false;
         for (String database : databases) {
-            Failures.closeQuietly(() -> drop(database));
+            Thread dropping = new Thread(() -> Failures.closeQuietly(() -> drop(database)), "tailrace-testkit-drop");
+            dropping.setDaemon(true);
+            dropping.start();
+            interrupted |= Threads.join(dropping, longestDrop.toMillis());
+            if (dropping.isAlive()) {
+                LOG.warn("The test server does not answer, so these databases may be left on it: {}", databases);
+                break;
+            }
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
         }
     }
 
