@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Runs the command line, and builds it first when it is missing or older than its sources.
+# The JVM is started by the script that the archive has too: cdc-cli/src/main/archive/bin/cdc.
 set -euo pipefail
 
 self=$0
@@ -9,7 +10,6 @@ while [[ -L $self ]]; do
 done
 root=$(CDPATH='' cd -P -- "$(dirname -- "$self")" && pwd)
 home=$root/cdc-cli/target/launcher
-java=${JAVA_HOME:+$JAVA_HOME/bin/}java
 
 fail() {
   printf '%s\nFix: %s\n' "$1" "$2" >&2
@@ -37,36 +37,12 @@ build() (
     fail "The build failed." "see Maven's output above. It needs a JDK 17 or later."
   fi
   cp cdc-cli/target/cdc-cli.jar "$home.new/lib/"
-  "$java" -cp "$home.new/lib/cdc-cli.jar" dev.tailrace.cli.UnpackDuckDb "$home.new/lib" >/dev/null 2>&1 || true # only a shortcut
+  cp -R cdc-cli/src/main/archive/bin "$home.new/"
   rm -rf "$home"
   mv "$home.new" "$home"
-  # An archive of loaded classes shortens every later start. The JVM does without one that is missing or does not fit.
-  "$java" -XX:ArchiveClassesAtExit="$home/classes.jsa" -cp "$home/lib/*" dev.tailrace.cli.Preload "$home/rehearsal" \
-    >/dev/null 2>&1 || rm -f "$home/classes.jsa"
-  rm -rf "$home/rehearsal"
+  "$BASH" "$home/bin/cdc" --prepare
   mv "$home/started" "$home/built"
 )
 
-command -v "$java" >/dev/null || fail "There is no $java." "install a JDK 17 or later, or point JAVA_HOME at one."
 if is_stale; then build; fi
-
-# The JVM's own warnings go to stdout unless told otherwise.
-options=(-Xlog:disable '-Xlog:all=warning,cds*=off:stderr' -XX:+DisplayVMOutputToStderr
-  -XX:SharedArchiveFile="$home/classes.jsa")
-# Less inlining has the hot code compiled sooner.
-options+=(-XX:FreqInlineSize=100 -XX:InlineSmallCode=1000)
-# Little outlives its batch, which suits the simplest collector. The JVM refuses two, and a file of options may name one.
-# It also splits the heap in two, which a row above the default limit may not fit.
-[[ " $*" == *" --max-row-size"* ]] || case "${JAVA_OPTS:-} ${JAVA_TOOL_OPTIONS:-} ${JDK_JAVA_OPTIONS:-} ${_JAVA_OPTIONS:-}" in
-  *-XX:[+-]Use*GC* | *AggressiveHeap* | *@* | *-XX:Flags=* | *-XX:VMOptionsFile=*) ;;
-  *) options+=(-XX:+UseSerialGC) ;;
-esac
-if [[ -t 2 && ${TERM:-dumb} != dumb ]]; then
-  if [[ -t 1 ]]; then options+=(-Dcdc.terminal=both); else options+=(-Dcdc.terminal=stderr); fi
-fi
-# In an ASCII locale the JVM garbles other letters in arguments and file names.
-case $(locale charmap 2>/dev/null) in ANSI_X3.4-1968 | '') export LC_ALL=C.UTF-8 ;; esac
-
-set -f
-# shellcheck disable=SC2086 # JAVA_OPTS is a list of words
-exec "$java" "${options[@]}" ${JAVA_OPTS:-} -cp "$home/lib/*" dev.tailrace.cli.Main "$@"
+exec "$BASH" "$home/bin/cdc" "$@"

@@ -9,6 +9,10 @@
   <artifactId>cdc-cli</artifactId>
   <description>The cdc command line. Its classes are not public API.</description>
 
+  <properties>
+    <module.name>dev.tailrace.cli</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.tailrace</groupId>
@@ -116,17 +120,17 @@
 
   <build>
     <finalName>cdc-cli</finalName>
+    <pluginManagement>
+      <plugins>
+        <plugin>
+          <artifactId>maven-javadoc-plugin</artifactId>
+          <configuration>
+            <skip>true</skip>
+          </configuration>
+        </plugin>
+      </plugins>
+    </pluginManagement>
     <plugins>
-      <plugin>
-        <artifactId>maven-jar-plugin</artifactId>
-        <configuration>
-          <archive>
-            <manifest>
-              <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
-            </manifest>
-          </archive>
-        </configuration>
-      </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
@@ -153,6 +157,58 @@
                 <configuration>
                   <includeScope>runtime</includeScope>
                   <outputDirectory>${project.build.directory}/launcher.new/lib</outputDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>completion</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>sh</executable>
+                  <arguments>
+                    <argument>-c</argument>
+                    <argument>"$@" bash >target/cdc.bash &amp;&amp; "$@" zsh >target/_cdc</argument>
+                    <argument>sh</argument>
+                    <argument>${java.home}/bin/java</argument>
+                    <argument>-XX:TieredStopAtLevel=1</argument>
+                    <argument>-cp</argument>
+                    <classpath/>
+                    <argument>dev.tailrace.cli.Main</argument>
+                    <argument>completion</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-assembly-plugin</artifactId>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>single</goal>
+                </goals>
+                <configuration>
+                  <descriptors>
+                    <descriptor>src/main/archive.xml</descriptor>
+                  </descriptors>
+                  <finalName>cdc-cli-${project.version}</finalName>
+                  <tarLongFileMode>gnu</tarLongFileMode>
                 </configuration>
               </execution>
             </executions>

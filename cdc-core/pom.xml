@@ -9,6 +9,10 @@
   <artifactId>cdc-core</artifactId>
   <description>Changes, rows, positions, sinks, checkpoints and the pipeline</description>
 
+  <properties>
+    <module.name>dev.tailrace.core</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>com.h2database</groupId>

@@ -9,6 +9,10 @@
   <artifactId>cdc-debezium</artifactId>
   <description>Debezium's event format, and its stored offsets</description>
 
+  <properties>
+    <module.name>dev.tailrace.debezium</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.tailrace</groupId>

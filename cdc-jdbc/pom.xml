@@ -9,6 +9,10 @@
   <artifactId>cdc-jdbc</artifactId>
   <description>Any JDBC database as a source with no log: poll, diff and reload</description>
 
+  <properties>
+    <module.name>dev.tailrace.jdbc</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.tailrace</groupId>

@@ -10,6 +10,7 @@
   <description>A Kafka Connect source connector</description>
 
   <properties>
+    <module.name>dev.tailrace.connect</module.name>
     <kafka.version>4.4.0</kafka.version>
   </properties>
 

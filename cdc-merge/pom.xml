@@ -9,6 +9,10 @@
   <artifactId>cdc-merge</artifactId>
   <description>MERGE SQL as text, and the sink that keeps warehouse tables equal to the source</description>
 
+  <properties>
+    <module.name>dev.tailrace.merge</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.tailrace</groupId>

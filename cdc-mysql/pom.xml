@@ -9,6 +9,10 @@
   <artifactId>cdc-mysql</artifactId>
   <description>MySQL and MariaDB as a source, from the binary log</description>
 
+  <properties>
+    <module.name>dev.tailrace.mysql</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.tailrace</groupId>

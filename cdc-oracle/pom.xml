@@ -9,6 +9,10 @@
   <artifactId>cdc-oracle</artifactId>
   <description>Oracle as a source, through LogMiner</description>
 
+  <properties>
+    <module.name>dev.tailrace.oracle</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.tailrace</groupId>

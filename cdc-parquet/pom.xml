@@ -9,6 +9,10 @@
   <artifactId>cdc-parquet</artifactId>
   <description>A Parquet landing zone, its compaction and its replay</description>
 
+  <properties>
+    <module.name>dev.tailrace.parquet</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.tailrace</groupId>

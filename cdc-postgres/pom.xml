@@ -9,6 +9,10 @@
   <artifactId>cdc-postgres</artifactId>
   <description>PostgreSQL as a source, through pgoutput</description>
 
+  <properties>
+    <module.name>dev.tailrace.postgres</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.tailrace</groupId>

@@ -9,6 +9,10 @@
   <artifactId>cdc-spring-boot-starter</artifactId>
   <description>Pipelines in a Spring Boot application</description>
 
+  <properties>
+    <module.name>dev.tailrace.spring</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.tailrace</groupId>

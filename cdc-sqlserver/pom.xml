@@ -9,6 +9,10 @@
   <artifactId>cdc-sqlserver</artifactId>
   <description>SQL Server as a source, from its change tables</description>
 
+  <properties>
+    <module.name>dev.tailrace.sqlserver</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.tailrace</groupId>

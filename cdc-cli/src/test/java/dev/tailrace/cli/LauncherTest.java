@@ -14,7 +14,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Runs the real script in a small project whose {@code mvn} and {@code java} only say how they were called. */
+/** Runs the real scripts in a small project whose {@code mvn} and {@code java} only say how they were called. */
 class LauncherTest {
     @TempDir
     Path folder;
@@ -31,6 +31,10 @@ class LauncherTest {
             Files.createFile(project.resolve(file));
         }
         Files.copy(Path.of("../cdc"), project.resolve("cdc"), StandardCopyOption.COPY_ATTRIBUTES);
+        Path starter = Path.of("src/main/archive/bin/cdc");
+        Path copy = project.resolve("cdc-cli").resolve(starter);
+        Files.createDirectories(copy.getParent());
+        Files.copy(starter, copy, StandardCopyOption.COPY_ATTRIBUTES);
         link = Files.createSymbolicLink(folder.resolve("link"), Path.of("a project/cdc"));
         program("java", "printf '%s\\n' \"$@\"");
         program(
@@ -90,6 +94,20 @@ class LauncherTest {
                         .lines())
                 .contains("dev.tailrace.cli.Main")
                 .doesNotContain("-XX:+UseSerialGC");
+    }
+
+    @Test
+    void refusesAnOldJavaByItsVersion() throws Exception {
+        Files.writeString(folder.resolve("release"), "JAVA_VERSION=\"17.0.15\"\n");
+        assertThat(start().waitFor()).isZero();
+
+        Files.writeString(folder.resolve("release"), "IMPLEMENTOR=\"x\"\nJAVA_VERSION=\"11.0.2\"\n");
+        Process process = start();
+        assertThat(process.errorReader(UTF_8).lines())
+                .containsExactly(
+                        folder.toRealPath() + "/bin/java is Java 11.0.2.",
+                        "Fix: install Java 17 or later, or point JAVA_HOME at one.");
+        assertThat(process.waitFor()).isEqualTo(1);
     }
 
     private Process start() throws IOException {

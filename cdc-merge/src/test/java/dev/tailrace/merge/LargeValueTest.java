@@ -61,6 +61,7 @@ class LargeValueTest extends SinkFixture {
         warehouse = Warehouse.of(engine);
         Process child = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "--enable-native-access=ALL-UNNAMED",
                         "-Xmx" + HEAP_MIB + "m",
                         "-XX:+UseG1GC",
                         "-XX:TieredStopAtLevel=1",

@@ -70,9 +70,8 @@ public final class CdcCommand {
     }
 
     public static int execute(Console console, Map<String, String> environment, String... arguments) {
-        CdcCommand root = new CdcCommand(console);
-        CommandLine line = new CommandLine(root);
-        commandsFor(console, arguments).forEach(line::addSubcommand);
+        CommandLine line = lineFor(console, arguments);
+        CdcCommand root = line.getCommand();
         line.setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)
                 .setUsageHelpLongOptionsMaxWidth(26)
@@ -89,6 +88,12 @@ public final class CdcCommand {
             console.report(e);
             return FAILURE;
         }
+    }
+
+    private static CommandLine lineFor(Console console, String... arguments) {
+        CommandLine line = new CommandLine(new CdcCommand(console));
+        commandsFor(console, arguments).forEach(line::addSubcommand);
+        return line;
     }
 
     /** The file is read before the arguments are parsed, since it may hold options that are required. */
@@ -134,7 +139,8 @@ public final class CdcCommand {
                 new CompactCommand(console),
                 new SqlCommand(console),
                 new PlanCommand(console),
-                new DropCommand(console));
+                new DropCommand(console),
+                new CompletionCommand(() -> lineFor(console)));
         for (Object command : all) {
             if (arguments.length > 0
                     && command.getClass().getAnnotation(Command.class).name().equals(arguments[0])) {

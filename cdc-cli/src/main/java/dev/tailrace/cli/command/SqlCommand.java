@@ -10,6 +10,7 @@ import dev.tailrace.merge.MergeSql;
 import dev.tailrace.merge.TableMode;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -31,6 +32,13 @@ final class SqlCommand implements Callable<Integer> {
     private static final Map<String, Dialect> OTHER_NAMES =
             Map.of("postgres", Dialect.POSTGRESQL, "mssql", Dialect.SQLSERVER);
 
+    static final class DialectNames implements Iterable<String> {
+        @Override
+        public Iterator<String> iterator() {
+            return Stream.of(Dialect.values()).map(Dialect::name).iterator();
+        }
+    }
+
     enum Deletes {
         SOFT,
         HARD
@@ -44,6 +52,7 @@ final class SqlCommand implements Callable<Integer> {
             required = true,
             order = 2,
             paramLabel = "DIALECT",
+            completionCandidates = DialectNames.class,
             description = "duckdb, postgresql, mysql, mariadb, sqlite, h2, sqlserver, oracle, snowflake, bigquery,"
                     + " redshift, databricks, spark or trino.")
     @SuppressWarnings("NullAway.Init") // picocli sets it

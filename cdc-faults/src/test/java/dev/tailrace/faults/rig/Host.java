@@ -24,6 +24,7 @@ public final class Host implements AutoCloseable {
     public Host() {
         ProcessBuilder builder = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "--enable-native-access=ALL-UNNAMED",
                         "-Xmx96m",
                         "-XX:+UseSerialGC",
                         "-XX:MarkSweepDeadRatio=0", // else a collection leaves garbage in place, and counts it

@@ -17,7 +17,8 @@ final class EmbeddedPostgres {
 
     /** Unpacks into the sandbox, where no other user can swap a program, and returns the {@code bin} folder. */
     static Optional<Path> unpack(Sandbox sandbox) {
-        try (InputStream packed = EmbeddedPostgres.class.getResourceAsStream(resource())) {
+        // On the module path a class sees only the resources of its own jar.
+        try (InputStream packed = EmbeddedPostgres.class.getClassLoader().getResourceAsStream(resource())) {
             if (packed == null) {
                 return Optional.empty();
             }
@@ -39,6 +40,6 @@ final class EmbeddedPostgres {
     private static String resource() {
         String system = System.getProperty("os.name").startsWith("Mac") ? "darwin" : "linux";
         String processor = System.getProperty("os.arch").equals("aarch64") ? "arm_64" : "x86_64";
-        return "/postgres-" + system + "-" + processor + ".txz";
+        return "postgres-" + system + "-" + processor + ".txz";
     }
 }
