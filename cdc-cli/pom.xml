@@ -59,6 +59,10 @@
       <groupId>dev.tailrace</groupId>
       <artifactId>cdc-merge</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.tailrace</groupId>
+      <artifactId>cdc-debezium</artifactId>
+    </dependency>
     <!-- For the demo's throwaway server. -->
     <dependency>
       <groupId>dev.tailrace</groupId>

@@ -60,6 +60,12 @@
     </dependency>
     <dependency>
       <groupId>io.debezium</groupId>
+      <artifactId>debezium-connector-mariadb</artifactId>
+      <version>${debezium.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.debezium</groupId>
       <artifactId>debezium-storage-file</artifactId>
       <version>${debezium.version}</version>
       <scope>test</scope>

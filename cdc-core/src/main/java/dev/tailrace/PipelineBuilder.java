@@ -18,6 +18,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -47,7 +48,7 @@ public final class PipelineBuilder {
     private Duration parkWindow = Duration.ofMinutes(30);
     private Duration closeTimeout = Duration.ofSeconds(10);
     private @Nullable SnapshotMode snapshotMode;
-    private @Nullable String startAt;
+    private @Nullable Supplier<String> startAt;
     private int snapshotParallelism = Math.min(8, Runtime.getRuntime().availableProcessors());
     private long snapshotRate;
     private int snapshotChunkRows = 100_000;
@@ -115,7 +116,15 @@ public final class PipelineBuilder {
         if (position.isBlank()) {
             throw new IllegalArgumentException("The position to start at is empty.");
         }
-        this.startAt = position.strip();
+        return startAt(position::strip);
+    }
+
+    /**
+     * As {@link #startAt(String)}, for a position that is looked up only if the pipeline has no checkpoint, such as a
+     * {@code DebeziumOffset}.
+     */
+    public PipelineBuilder startAt(Supplier<String> position) {
+        this.startAt = requireNonNull(position, "position");
         return this;
     }
 

@@ -4,6 +4,7 @@ import dev.tailrace.PipelineBuilder;
 import dev.tailrace.SnapshotMode;
 import dev.tailrace.SourceBuilder;
 import dev.tailrace.cli.database.Sources;
+import dev.tailrace.debezium.DebeziumOffset;
 import java.util.Locale;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -37,9 +38,26 @@ final class SnapshotOptions {
             order = 31,
             paramLabel = "POSITION",
             description = "Have a new pipeline follow the log from here, with no snapshot: a change's position, an LSN,"
-                    + " FILE:OFFSET, a GTID set or an SCN.")
+                    + " FILE:OFFSET, a GTID set, an SCN, or the word slot for where --slot stands.")
     @Nullable
     String from;
+
+    @Option(
+            names = "--from-debezium",
+            order = 31,
+            paramLabel = "OFFSET",
+            description = "Have a new pipeline go on where a stopped Debezium left off: its offset file, or its offset"
+                    + " as JSON. PostgreSQL also needs its --slot and --publication.")
+    @Nullable
+    String debeziumOffset;
+
+    @Option(
+            names = "--debezium-connector",
+            order = 31,
+            paramLabel = "NAME",
+            description = "The connector's name or topic prefix, if --from-debezium holds the offsets of several.")
+    @Nullable
+    String debeziumConnector;
 
     @Option(
             names = "--snapshot-parallelism",
@@ -92,14 +110,24 @@ final class SnapshotOptions {
     }
 
     void applyTo(PipelineBuilder pipeline) {
-        if (from != null && mode != null && mode != SnapshotMode.NEVER) {
+        if (from != null && debeziumOffset != null) {
+            throw new ParameterException(command.commandLine(), "Give either --from or --from-debezium.");
+        } else if (debeziumConnector != null && debeziumOffset == null) {
+            throw new ParameterException(command.commandLine(), "--debezium-connector needs --from-debezium.");
+        } else if ((from != null || debeziumOffset != null) && mode != null && mode != SnapshotMode.NEVER) {
             throw new ParameterException(
                     command.commandLine(),
-                    "--from takes no snapshot, so it cannot go with --snapshot "
+                    (from != null ? "--from" : "--from-debezium")
+                            + " takes no snapshot, so it cannot go with --snapshot "
                             + mode.name().toLowerCase(Locale.ROOT) + ".");
         }
         set("--snapshot", mode, pipeline::snapshot);
         set("--from", from, pipeline::startAt);
+        set("--from-debezium", debeziumOffset, text -> {
+            DebeziumOffset offset = DebeziumOffset.of(text);
+            pipeline.startAt(offset);
+            set("--debezium-connector", debeziumConnector, name -> pipeline.startAt(offset.ofConnector(name)));
+        });
         set("--snapshot-parallelism", parallelism, pipeline::snapshotParallelism);
         set("--snapshot-rate", rate, pipeline::snapshotRate);
         set("--snapshot-chunk-rows", chunkRows, pipeline::snapshotChunkRows);

@@ -18,6 +18,7 @@ import dev.tailrace.internal.source.SourceTable;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -46,11 +47,11 @@ final class Attachment {
 
     void attach() throws SQLException {
         ResumePoint saved = initial.resume();
-        String startAt = settings.snapshots().startAt();
+        Supplier<String> startAt = settings.snapshots().startAt();
         if (settings.connector().isEphemeral()) {
             attachEphemeral();
         } else if (saved == null && startAt != null) {
-            ResumePoint point = session.startAt(1, startAt);
+            ResumePoint point = session.startAt(1, startAt.get());
             announceAll(point); // first, so that no checkpoint has the place without all tables
             batcher.attach(session.identity(), point);
         } else if (saved == null) {

@@ -1,6 +1,7 @@
 package dev.tailrace.internal.snapshot;
 
 import dev.tailrace.SnapshotMode;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record SnapshotOptions(
         SnapshotMode mode,
-        @Nullable String startAt,
+        @Nullable Supplier<String> startAt,
         int parallelism,
         long rowsPerSecond,
         int chunkRows,

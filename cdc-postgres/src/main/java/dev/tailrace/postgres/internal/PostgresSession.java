@@ -237,6 +237,9 @@ final class PostgresSession implements SourceSession {
             return point(Position.of(epoch, lsn), new History(replication, server.standby()));
         }
         slot.warnOfNamesakes(state.pipelineName());
+        if (slot.isOwn()) {
+            warnOfGivenSlot();
+        }
         ExportedView view = slot.createOrReuse(replication);
         firstView = view;
         History history = new History(replication, server.standby());
@@ -246,7 +249,7 @@ final class PostgresSession implements SourceSession {
 
     @Override
     public ResumePoint startAt(int newEpoch, String position) throws SQLException {
-        Position from = GivenStart.parse(newEpoch, position);
+        Position from = GivenStart.parse(newEpoch, position, slot);
         GivenStart.requireHeld(from.coordinate(0), slot, head);
         new PublicationAge(connections, slot, publication).requireOlderThan(from.coordinate(0), selected, head.lsn());
         epoch = from.epoch();
@@ -261,6 +264,11 @@ final class PostgresSession implements SourceSession {
 
     @Override
     public ResumePoint resume(ResumePoint saved) throws SQLException {
+        String earlier = saved.data().get(PostgresStatus.SLOT);
+        if (earlier != null && slot.isOwn() && slot.status().isEmpty()) {
+            throw new LogLostException("The pipeline read through slot " + earlier + ", which is no longer named."
+                    + " To go on with nothing lost, name it and its publication again (--slot and --publication).");
+        }
         slot.checkHolds(saved.position().coordinate(0));
         Connection replication = connections.replication();
         try {
@@ -478,7 +486,19 @@ final class PostgresSession implements SourceSession {
 
     @Override
     public List<String> drop() throws SQLException {
+        warnOfGivenSlot();
         return new Removal(control, server, state).run(slot, publication, config.isEphemeral());
+    }
+
+    /** For when the pipeline stops reading a slot that is not its own to drop. */
+    private void warnOfGivenSlot() throws SQLException {
+        ResumePoint saved = state.resume();
+        String name = !slot.isOwn()
+                ? slot.name()
+                : saved == null ? null : saved.data().get(PostgresStatus.SLOT);
+        if (name != null) {
+            new Slot(control, connections, server, name, false).warnIfUnread();
+        }
     }
 
     @Override

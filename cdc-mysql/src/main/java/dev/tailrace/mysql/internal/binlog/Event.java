@@ -56,7 +56,7 @@ public final class Event {
         return Bytes.u32(data, from);
     }
 
-    long serverId() {
+    public long serverId() {
         return Bytes.u32(data, from + 5);
     }
 

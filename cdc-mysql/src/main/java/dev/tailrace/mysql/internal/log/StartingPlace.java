@@ -5,6 +5,7 @@ import dev.tailrace.ResumePoint;
 import dev.tailrace.TableId;
 import dev.tailrace.TailraceException;
 import dev.tailrace.internal.checkpoint.TableState;
+import dev.tailrace.internal.source.BinlogOffset;
 import dev.tailrace.internal.source.SourceTable;
 import dev.tailrace.mysql.internal.binlog.Coordinates;
 import dev.tailrace.mysql.internal.binlog.DamagedLogException;
@@ -18,6 +19,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
@@ -25,26 +27,35 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the place that a user typed: {@code FILE:OFFSET}, the GTIDs to pass over, or one of our positions. */
+/** Finds the place that a user typed: {@code FILE:OFFSET}, the GTIDs to pass over, one of our positions, or Debezium's. */
 public final class StartingPlace {
     private static final Pattern FILE_AND_OFFSET = Pattern.compile("(.+\\.\\d{1,18})\\s*[:\\s]\\s*(\\d{1,18})");
     private static final Pattern OURS = Pattern.compile("[0-7]\\p{XDigit}{7}(-\\p{XDigit}{16}){2}");
+    /** Debezium counts its very first transaction as behind while it is still reading it. */
+    private static final Pattern ONE_GTID = Pattern.compile("[^:,]+:(\\d+)(-\\1)?");
+
+    private static final String CHECK_OFFSET =
+            "check that this is the connector's last offset and that the URL leads to the server that it read";
 
     private final LogContext context;
     private final LogStatus status;
     private final String typed;
+    private final @Nullable BinlogOffset ofDebezium;
 
     public StartingPlace(LogContext context, String typed) {
         this.context = context;
         this.status = context.status();
-        this.typed =
-                typed.replace("\\n", "").replaceAll("['\"\uFEFF]", "").strip(); // as a client prints a set of GTIDs
+        this.ofDebezium = BinlogOffset.parse(typed).orElse(null);
+        // A client prints a set of GTIDs with these in it.
+        this.typed = ofDebezium != null
+                ? "Debezium's offset " + ofDebezium.file() + ":" + ofDebezium.pos()
+                : typed.replace("\\n", "").replaceAll("['\"\uFEFF]", "").strip();
     }
 
     /** The tables are as the catalog had them before this call. */
     public ResumePoint find(int epoch, List<SourceTable> tables) throws SQLException, IOException {
         try {
-            Bookmark mark = locate(epoch);
+            Bookmark mark = ofDebezium != null ? takeOver(epoch, ofDebezium) : locate(epoch);
             requireSameColumns(mark.at, tables);
             return mark.toResumePoint();
         } catch (DamagedLogException e) {
@@ -68,7 +79,49 @@ public final class StartingPlace {
                     new Coordinates(named.group(1).replaceFirst(".*[/\\\\]", ""), Long.parseLong(named.group(2)));
             return at(epoch, file(end -> end.file().equals(place.file()), place.fileNumber()), place.offset(), 0);
         }
-        return after(epoch, gtids());
+        return after(epoch, gtids(typed));
+    }
+
+    /** File and offset are exact on the server that Debezium read. Anywhere else, only its GTIDs can say. */
+    private Bookmark takeOver(int epoch, BinlogOffset offset) throws SQLException, IOException {
+        boolean byGtids = !offset.gtids().isEmpty() && status.usesGtids();
+        GtidSet behind = byGtids ? gtids(offset.gtids()) : new GtidSet();
+        Coordinates wanted = Coordinates.checked(offset.file(), offset.pos());
+        List<Coordinates> files = status.files();
+        Optional<String> misfit = Optional.of("the log has no such place");
+        if (files.stream().anyMatch(end -> end.file().equals(wanted.file()) && !end.isBefore(wanted))) {
+            Bookmark mark =
+                    new Bookmark(epoch, context.server().instance(), Coordinates.startOf(wanted.file()), new GtidSet());
+            mark.anonymous = !status.usesGtids();
+            misfit = new OffsetSearch(context, offset, mark).misfit(behind);
+            if (misfit.isEmpty()) {
+                return mark;
+            }
+        } else if (!byGtids && wanted.fileNumber() < files.get(0).fileNumber()) {
+            throw refusal(
+                    "That file was purged: the log begins with " + files.get(0).file() + ".", CHECK_OFFSET);
+        }
+        if (!byGtids
+                || (offset.rowSeconds() != 0 && ONE_GTID.matcher(offset.gtids()).matches())) {
+            throw fromAnotherLog(misfit.get());
+        }
+        Bookmark mark = after(epoch, behind);
+        if (context.server().mariaDb() && !isNext(offset, mark.at)) { // unrelated servers have equal GTIDs
+            throw fromAnotherLog("the transaction after its GTIDs was written at another time");
+        }
+        return mark;
+    }
+
+    private boolean isNext(BinlogOffset offset, Coordinates at) throws IOException {
+        return new OffsetSearch(
+                        context,
+                        new BinlogOffset(at.file(), at.offset(), "", 0, offset.rowSeconds()),
+                        new Bookmark(0, "", at, new GtidSet()))
+                .fitsInTime();
+    }
+
+    private TailraceException fromAnotherLog(String evidence) {
+        return refusal("It is from another server, or the binary log was reset: " + evidence + ".", CHECK_OFFSET);
     }
 
     /** Returns the file's end. */
@@ -108,12 +161,12 @@ public final class StartingPlace {
         return mark;
     }
 
-    private GtidSet gtids() {
+    private GtidSet gtids(String text) {
         boolean mariaDb = context.server().mariaDb();
         try {
-            GtidSet gtids = GtidSet.parse(typed.replaceAll("\\s", ""));
+            GtidSet gtids = GtidSet.parse(text.replaceAll("\\s", ""));
             if (!gtids.isEmpty()
-                    && Arrays.stream(typed.split(",", -1)).allMatch(entry -> entry.contains(":") != mariaDb)) {
+                    && Arrays.stream(text.split(",", -1)).allMatch(entry -> entry.contains(":") != mariaDb)) {
                 return gtids;
             }
         } catch (TailraceException e) {
@@ -186,13 +239,21 @@ public final class StartingPlace {
             lookout.readTo(status.head());
             Lookout.Break last = lookout.lastBreak();
             if (last != null) {
-                throw refusal(last.problem(), "start at " + last.end() + " or later");
+                throw new TailraceException(cannot(
+                        last.problem(),
+                        ofDebezium == null
+                                ? "start at " + last.end() + " or later"
+                                : "let Debezium run until its offset is at " + last.end() + " or later"));
             }
         }
     }
 
+    /** Debezium's offset leaves no choice of place. */
     private TailraceException refusal(String problem, String fix) {
-        return new TailraceException(
-                "Cannot start at " + typed + ". " + problem + "\nFix: " + fix + ", or start with a snapshot.");
+        return new TailraceException(cannot(problem, ofDebezium == null ? fix : CHECK_OFFSET));
+    }
+
+    private String cannot(String problem, String fix) {
+        return "Cannot start at " + typed + ". " + problem + "\nFix: " + fix + ", or start with a snapshot.";
     }
 }

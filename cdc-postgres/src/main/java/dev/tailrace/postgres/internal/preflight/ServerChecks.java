@@ -100,7 +100,7 @@ public final class ServerChecks {
                     hosting.setAndRestart("max_wal_senders", facts.maxSenders() + 4));
         }
         if (!slot.isOwn()) {
-            checkGivenSlot(slot.name(), status);
+            checkGivenSlot(slot, status);
         }
         return findings;
     }
@@ -119,7 +119,8 @@ public final class ServerChecks {
                 """, row -> row.getBoolean(1));
     }
 
-    private void checkGivenSlot(String name, Optional<Slot.Status> status) {
+    private void checkGivenSlot(Slot slot, Optional<Slot.Status> status) throws SQLException {
+        String name = slot.name();
         String create = "SELECT pg_create_logical_replication_slot('" + name + "', 'pgoutput');";
         if (status.isEmpty()) {
             add(
@@ -130,12 +131,19 @@ public final class ServerChecks {
         } else if (!status.get().usableHere()) {
             add(
                     "Replication slot " + name + " is no pgoutput slot of database " + server.database() + ".",
-                    "name another slot, made in this database with pg_create_logical_replication_slot(name, 'pgoutput').");
+                    "name another slot, made in this database with pg_create_logical_replication_slot(name, 'pgoutput')."
+                            + " To keep the place of one with another plugin, make that with"
+                            + " pg_copy_logical_replication_slot('" + name + "', name, false, 'pgoutput').");
         } else if (status.get().invalidation() != null) {
             add(
                     "The server invalidated replication slot " + name + " ("
                             + status.get().invalidation() + ").",
                     "SELECT pg_drop_replication_slot('" + name + "'); " + create + " and then `cdc resnapshot`.");
+        } else if (status.get().activePid() != 0 && slot.isReadByDebezium()) {
+            add(
+                    "Debezium is still reading replication slot " + name + ", as server process "
+                            + status.get().activePid() + ".",
+                    "stop Debezium, and see that it is not started again: each would take changes from the other.");
         }
     }
 

@@ -10,18 +10,23 @@ import java.util.regex.Pattern;
 
 /** A place that the user gave a new pipeline to start at. A change's own position includes its transaction. */
 public final class GivenStart {
+    /** Stands for where the last reader of the given slot left off. */
+    private static final String AT_SLOT = "slot";
+
     private static final Pattern LSN = Pattern.compile("(\\p{XDigit}{1,8})\\s*/\\s*(\\p{XDigit}{1,8})");
     private static final Pattern QUOTED = Pattern.compile("(['\"])(.*)\\1");
 
     private GivenStart() {}
 
     /** One of our own positions keeps its epoch, so that the changes get the keys that they had. */
-    public static Position parse(int epoch, String typed) {
+    public static Position parse(int epoch, String typed, Slot slot) throws SQLException {
         String text = typed.replace("\uFEFF", "").strip();
         Matcher quoted = QUOTED.matcher(text);
         text = quoted.matches() ? quoted.group(2).strip() : text;
         Matcher lsn = LSN.matcher(text);
-        if (lsn.matches()) {
+        if (text.equalsIgnoreCase(AT_SLOT)) {
+            return Position.of(epoch, given(slot, "Cannot start at the slot: ").confirmed());
+        } else if (lsn.matches()) {
             return Position.of(epoch, (Long.parseLong(lsn.group(1), 16) << 32) | Long.parseLong(lsn.group(2), 16));
         }
         try {
@@ -38,27 +43,31 @@ public final class GivenStart {
     private static TailraceException noPosition(String text) {
         return new TailraceException(
                 "'" + text + "' is no position in PostgreSQL's log.\nFix: give an LSN such as 0/16B3748,"
-                        + " or a change's position such as 00000001-00000000016B3748.");
+                        + " a change's position such as 00000001-00000000016B3748, or the word " + AT_SLOT + ".");
     }
 
     /** The server would silently start at the slot's position if that is ahead. */
     public static void requireHeld(long lsn, Slot slot, Head head) throws SQLException {
         String cannot = "Cannot start at " + PgText.lsn(lsn) + ": ";
-        Optional<Slot.Status> status = slot.isOwn() ? Optional.empty() : slot.status();
-        if (status.isEmpty()) {
-            throw new TailraceException(
-                    cannot + "PostgreSQL can decode earlier log only through a slot that was made before it."
-                            + "\nFix: name such a slot and its publication, with slot(...) and publication(...) or --slot and --publication."
-                            + " Or leave out the position, to start from now.");
-        } else if (Long.compareUnsigned(status.get().confirmed(), lsn) > 0) {
-            String oldest = PgText.lsn(status.get().confirmed());
+        long confirmed = given(slot, cannot).confirmed();
+        if (Long.compareUnsigned(confirmed, lsn) > 0) {
+            String oldest = PgText.lsn(confirmed);
             throw new TailraceException(cannot + "slot " + slot.name() + " holds the log only from " + oldest + " on."
-                    + "\nFix: start at " + oldest + " or later, or leave out the position and take a snapshot.");
+                    + "\nFix: start at " + oldest + " or later if what lies before was delivered, or leave out the"
+                    + " position and take a snapshot.");
         }
         long end = head.lsn();
         if (Long.compareUnsigned(lsn, end) > 0) {
             throw new TailraceException(cannot + "the server's log ends at " + PgText.lsn(end) + "."
                     + "\nFix: check the position, and that the URL leads to the server that it came from.");
         }
+    }
+
+    private static Slot.Status given(Slot slot, String cannot) throws SQLException {
+        Optional<Slot.Status> status = slot.isOwn() ? Optional.empty() : slot.status();
+        return status.orElseThrow(() -> new TailraceException(
+                cannot + "PostgreSQL can decode earlier log only through a slot that was made before it."
+                        + "\nFix: name such a slot and its publication, with slot(...) and publication(...) or --slot and --publication."
+                        + " Or leave out the position, to start from now."));
     }
 }

@@ -62,7 +62,8 @@ public final class PublicationAge {
             long certain = entry.isEmpty() ? 0 : committedBy(connection, entry.get(), end, cannot);
             if (Long.compareUnsigned(certain, lsn) > 0) {
                 throw new TailraceException(cannot + doubt(entry.orElseThrow()) + "\nFix: start at "
-                        + PgText.lsn(certain) + " or later." + WAY_ON);
+                        + PgText.lsn(certain)
+                        + " or later. To take over from Debezium, let it run until its slot is there." + WAY_ON);
             }
         } finally {
             connections.finish(connection);

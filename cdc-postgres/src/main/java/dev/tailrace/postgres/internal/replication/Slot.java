@@ -25,6 +25,7 @@ public final class Slot {
     private static final Logger LOG = LoggerFactory.getLogger(Slot.class);
     private static final String EXPORTING = " LOGICAL pgoutput EXPORT_SNAPSHOT";
     private static final Duration RELEASE_WAIT = Duration.ofSeconds(10);
+    private static final Duration DEBEZIUM_WAIT = Duration.ofSeconds(1);
     private static final Duration WRITERS_WAIT = Duration.ofMinutes(10);
 
     /**
@@ -91,11 +92,30 @@ public final class Slot {
         for (int pid = activePid(); pid != 0; pid = activePid()) {
             if (System.nanoTime() - deadline > 0) {
                 throw new RetryableException("Slot " + name + " is in use by server process " + pid
-                        + ".\nFix: stop the other instance of this pipeline. If there is none, run"
+                        + ".\nFix: stop the other instance of this pipeline"
+                        + (own ? "" : ", or whatever else reads the slot")
+                        + ". If there is none, run"
                         + " SELECT pg_terminate_backend(" + pid + ");");
             }
             LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(10));
         }
+    }
+
+    /** Whether Debezium has the slot, and is not just leaving. Any role may see the name that its sessions give. */
+    public boolean isReadByDebezium() throws SQLException {
+        long deadline = System.nanoTime() + DEBEZIUM_WAIT.toNanos();
+        while (Sql.one(
+                control,
+                "SELECT count(*) > 0 FROM pg_replication_slots JOIN pg_stat_activity ON pid = active_pid"
+                        + " WHERE slot_name = ? AND application_name LIKE 'Debezium%'",
+                row -> row.getBoolean(1),
+                name)) {
+            if (System.nanoTime() - deadline > 0) {
+                return true;
+            }
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(50));
+        }
+        return false;
     }
 
     private int activePid() throws SQLException {
@@ -226,6 +246,16 @@ public final class Slot {
                     "Slot {} belongs to another pipeline named {}, and holds the server's log. If that one is yours, use its state (--state), or drop the slot.",
                     other,
                     pipeline);
+        }
+    }
+
+    /** Says that nothing reads the slot, if so. */
+    public void warnIfUnread() throws SQLException {
+        if (status().filter(found -> found.activePid() == 0).isPresent()) {
+            LOG.warn(
+                    "Slot {} stays, since the pipeline did not make it. It holds the server's log until it is read or dropped: SELECT pg_drop_replication_slot('{}');",
+                    name,
+                    name);
         }
     }
 

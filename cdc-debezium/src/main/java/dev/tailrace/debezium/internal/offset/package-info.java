@@ -1,0 +1,5 @@
+/** Reads the offsets that Debezium stored. */
+@NullMarked
+package dev.tailrace.debezium.internal.offset;
+
+import org.jspecify.annotations.NullMarked;
