@@ -9,14 +9,18 @@ import dev.tailrace.TableSchema;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** The one implementation of {@link RowChange}. */
+/**
+ * The one implementation of {@link RowChange}.
+ *
+ * @param otherKey on either half of a key change, the key of the other half
+ */
 public record CapturedRow(
         Operation operation,
         Origin origin,
         long txSeq,
         @Nullable ArrayRow before,
         @Nullable ArrayRow after,
-        @Nullable ArrayRow oldKey,
+        @Nullable ArrayRow otherKey,
         boolean endsTransaction)
         implements RowChange {
 
@@ -26,7 +30,17 @@ public record CapturedRow(
     }
 
     public CapturedRow asLast() {
-        return new CapturedRow(operation, origin, txSeq, before, after, oldKey, true);
+        return new CapturedRow(operation, origin, txSeq, before, after, otherKey, true);
+    }
+
+    @Override
+    public @Nullable ArrayRow oldKey() {
+        return after == null ? null : otherKey;
+    }
+
+    /** On the delete of a key change, the key that the row has next. A landing and a recording do not keep it. */
+    public @Nullable ArrayRow newKey() {
+        return after == null ? otherKey : null;
     }
 
     @Override

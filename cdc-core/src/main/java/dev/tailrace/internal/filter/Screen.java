@@ -168,7 +168,7 @@ public final class Screen {
                         row.txSeq(),
                         plan.mask(row.before()),
                         plan.mask(row.after()),
-                        row.oldKey(),
+                        row.otherKey(),
                         row.endsTransaction());
     }
 

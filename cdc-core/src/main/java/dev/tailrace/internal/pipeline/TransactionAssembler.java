@@ -127,7 +127,7 @@ final class TransactionAssembler implements LogEvents {
         } else if (before == null || before.hasSameKey(filled)) {
             row(Operation.UPDATE, ordinal * SLOTS, before, filled, null, bytes);
         } else {
-            row(Operation.DELETE, ordinal * SLOTS - 1, before, null, null, 0);
+            row(Operation.DELETE, ordinal * SLOTS - 1, before, null, filled.key(), 0);
             row(Operation.INSERT, ordinal * SLOTS, null, filled, before.key(), bytes);
         }
     }
@@ -385,11 +385,11 @@ final class TransactionAssembler implements LogEvents {
             long txSeq,
             @Nullable ArrayRow before,
             @Nullable ArrayRow after,
-            @Nullable ArrayRow oldKey,
+            @Nullable ArrayRow otherKey,
             int bytes) {
         if (txSeq > deliveredTxSeq) {
             CapturedRow row =
-                    new CapturedRow(operation, requireNonNull(transaction), txSeq, before, after, oldKey, false);
+                    new CapturedRow(operation, requireNonNull(transaction), txSeq, before, after, otherKey, false);
             release();
             batcher.scans().observe(row, bytes);
             heldRow = row;

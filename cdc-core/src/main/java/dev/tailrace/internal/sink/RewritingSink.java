@@ -53,7 +53,7 @@ public class RewritingSink implements Sink {
                 change.txSeq(),
                 mapped(change.before(), mapper),
                 mapped(change.after(), mapper),
-                change.oldKey(),
+                change.otherKey(),
                 change.endsTransaction());
     }
 

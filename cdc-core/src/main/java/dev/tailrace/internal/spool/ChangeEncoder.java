@@ -55,7 +55,7 @@ final class ChangeEncoder {
             origin(row.origin());
             row(row.before());
             row(row.after());
-            row(row.oldKey());
+            row(row.otherKey());
         } else {
             CapturedEvent event = (CapturedEvent) change;
             origin(event.origin());

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * {@link #DECIMAL} differ: they are {@code BigDecimal}s of its scale.
  *
  * @param fields of a struct
- * @param element of an array
+ * @param element of an array, or a map's values
  */
 public record Shape(
         Type type,
@@ -40,6 +40,8 @@ public record Shape(
         STRING,
         BYTES,
         ARRAY,
+        /** Its keys are strings, and never null. */
+        MAP,
         STRUCT
     }
 
@@ -57,6 +59,10 @@ public record Shape(
         return new Shape(Type.ARRAY, false, null, null, null, Map.of(), null, List.of(), element);
     }
 
+    public static Shape map(Shape values) {
+        return new Shape(Type.MAP, false, null, null, null, Map.of(), null, List.of(), values);
+    }
+
     /** One of Debezium's or Connect's logical types, in its first version. */
     public static Shape logical(Type type, String name) {
         return new Shape(type, false, name, 1, null, Map.of(), null, List.of(), null);
@@ -64,6 +70,10 @@ public record Shape(
 
     public Shape orNull() {
         return new Shape(type, true, name, version, doc, parameters, defaultValue, fields, element);
+    }
+
+    public Shape withName(String changed) {
+        return new Shape(type, optional, changed, version, doc, parameters, defaultValue, fields, element);
     }
 
     public Shape withVersion(int changed) {

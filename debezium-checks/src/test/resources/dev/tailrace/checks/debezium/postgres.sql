@@ -1,0 +1,138 @@
+CREATE EXTENSION hstore;
+CREATE EXTENSION citext;
+CREATE EXTENSION ltree;
+CREATE TYPE mood AS ENUM ('sad', 'ok', 'so, so');
+CREATE TYPE pair AS (a int, b text);
+CREATE DOMAIN price AS numeric(8,2);
+
+CREATE TABLE numbers (
+    id int PRIMARY KEY, flag boolean, i2 smallint, i4 integer, i8 bigint, object oid, f4 real, f8 double precision,
+    fixed numeric(12,3), whole numeric(30), hundreds numeric(5,-2), free numeric, cash money, cost price);
+INSERT INTO numbers VALUES
+    (1, true, 1, 2, 3, 4, 1.1, 2.2, 12.5, 7, 1200, 1.500, 12.34, 9.99),
+    (2, false, -32768, -2147483648, -9223372036854775808, 0, -3.4028235e38, -1.7976931348623157e308,
+     -999999999.999, -999999999999999999999999999999, -9999900, -0.000000000000000000001, -1234567.89, -999999.99),
+    (3, true, 32767, 2147483647, 9223372036854775807, 4294967295, 1.4e-45, 4.9e-324, 0, 0, 0, 1e30, 0, 0),
+    (4, NULL, NULL, NULL, NULL, NULL, 'NaN', '-Infinity', NULL, NULL, NULL, 0.00, NULL, NULL);
+
+CREATE TABLE texts (
+    id int PRIMARY KEY, plain text, bounded varchar(20), padded char(5), caseless citext, feeling mood, bytes bytea,
+    uid uuid, doc json, docb jsonb, markup xml, tags hstore, tree ltree, words tsvector,
+    one bit(1), bits bit(12), varying varbit(20), unbounded varbit, spot point,
+    host inet, network cidr, mac macaddr, mac8 macaddr8,
+    ints int4range, longs int8range, nums numrange, days daterange, times tsrange, moments tstzrange);
+INSERT INTO texts VALUES
+    (1, E'é😀 "q" \\ \n\t', 'abc', 'ab', 'MiXed', 'so, so', '\x00fbff10', 'a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11',
+     '{"b": 1,  "a": [1.50]}', '{"b": 1,  "a": [1.50]}', '<a>b</a>', '"k"=>"v", "n"=>NULL, "q\"\\"=>"é, =>"', 'a.b.c',
+     'fat:2 cat:3', B'1', B'101000000011', B'1010000001', B'101', '(1.5,-2)', '192.168.0.1/24', '10.0.0.0/8',
+     '08:00:2b:01:02:03', '08:00:2b:01:02:03:04:05', '[1,5)', '[1,5]', '(1.5,2.5]', '[2020-01-01,2020-02-01)',
+     '[2020-01-01 10:00,2020-02-01)', '[2020-01-01 10:00+02,)'),
+    (2, '', '', '', '', 'ok', '', '00000000-0000-0000-0000-000000000000', 'null', '[]', '', '', '', '',
+     B'0', B'000000000000', B'0000000001', B'0', '(0,0)', '::1', '::/0', NULL, NULL, 'empty', '(,)', NULL, NULL, NULL, NULL);
+
+CREATE TABLE times (
+    id int PRIMARY KEY, day date, t time, t0 time(0), t3 time(3), tz timetz, ts timestamp, ts0 timestamp(0),
+    ts3 timestamp(3), tstz timestamptz, tstz0 timestamptz(0), tstz3 timestamptz(3), span interval);
+INSERT INTO times VALUES
+    (1, '2024-02-29', '12:34:56.789012', '12:34:56', '12:34:56.789', '12:34:56.78+02', '2024-02-29 12:34:56.789012',
+     '2024-02-29 12:34:56', '2024-02-29 12:34:56.789', '2024-02-29 12:34:56.789012+02', '2024-02-29 12:34:56+02',
+     '2024-02-29 12:34:56.7+02', '1 year 2 months 3 days 04:05:06.789'),
+    (2, '1969-12-31', '00:00', '00:00', '00:00', '00:00+00', '1969-12-31 23:59:59.999999', '1900-01-01', '1969-12-31 23:59:59.999',
+     '1970-01-01 00:00+00', '1900-01-01 00:00+00', '1969-12-31 23:59:59.999+00', '-1 month -2 days -00:00:01.5'),
+    (3, '9999-12-31', '23:59:59.999999', '23:59:59', '23:59:59.999', '23:30-05:30', '2200-12-31 23:59:59.999999',
+     '2200-12-31', '2200-12-31', '9999-12-31 23:59:59.999999+00', '2000-01-01 00:00+00', '2000-01-01 00:00+00', '0');
+
+CREATE TABLE lists (
+    id int PRIMARY KEY, flags boolean[], i2 smallint[], i4 integer[], i8 bigint[], f4 real[], f8 float8[],
+    fixed numeric(6,2)[], free numeric[], plain text[], bounded varchar(5)[], padded char(3)[], uid uuid[], docb jsonb[],
+    feelings mood[], days date[], ts timestamp[], ts3 timestamp(3)[], tstz timestamptz[], t time[], tz timetz[], hosts inet[],
+    ranges int4range[], bytes bytea[]);
+INSERT INTO lists VALUES
+    (1, '{t,NULL}', '{1,-2}', '{1,NULL,3}', '{9223372036854775807}', '{1.5}', '{2.5}', '{1.5,NULL}', '{1.50}',
+     '{"a,b",NULL,"NULL",""}', '{x}', '{y}', '{a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11}', '{"{\"a\": 1}"}', '{ok,sad}',
+     '{2024-02-29}', '{"2024-02-29 12:34:56.789012"}', '{"2024-02-29 12:34:56.789"}', '{"2024-02-29 12:34:56.789012+02"}',
+     '{12:34:56.789}', '{12:34:56+02}', '{10.0.0.1}', '{"[1,5)"}', '{"\\x00ff"}'),
+    (2, '{}', '{}', '{}', '{}', '{}', '{}', '{}', '{}', '{}', '{}', '{}', '{}', '{}', '{}', '{}', '{}', '{}', '{}', '{}', '{}',
+     '{}', '{}', '{}');
+
+CREATE TABLE rare (id int PRIMARY KEY, both_parts pair, area box, ranges int4multirange, lsn pg_lsn);
+INSERT INTO rare VALUES (1, '(1,a)', '((0,0),(1,1))', '{[1,2)}', '1/2');
+
+CREATE TABLE edges (id int PRIMARY KEY, day date, t time, tz timetz, ts timestamp, ts3 timestamp(3), tstz timestamptz);
+INSERT INTO edges VALUES
+    (1, NULL, '24:00', '24:00+00', 'infinity', 'infinity', 'infinity'),
+    (2, NULL, NULL, NULL, '-infinity', '-infinity', '-infinity'),
+    (3, '0044-03-15 BC', NULL, NULL, '0044-03-15 12:00 BC', '0001-01-01', '0044-03-15 12:00+00 BC'),
+    (4, '20000-01-01', NULL, NULL, '20000-01-01', '1582-10-10', '20000-01-01 00:00+00');
+
+CREATE TABLE unfit (id int PRIMARY KEY, fixed numeric(6,2), free numeric, day date, grid int[]);
+INSERT INTO unfit VALUES
+    (1, 'NaN', NULL, NULL, NULL),
+    (2, NULL, 'Infinity', NULL, NULL),
+    (3, NULL, NULL, 'infinity', NULL),
+    (4, NULL, NULL, '-infinity', NULL),
+    (5, NULL, NULL, NULL, '{{1,2},{3,4}}');
+
+CREATE TABLE orders (
+    region text, id bigint, status text NOT NULL, quantity int NOT NULL DEFAULT 1, note text DEFAULT 'none',
+    PRIMARY KEY (id, region));
+INSERT INTO orders VALUES ('eu', 1, 'new', 2, NULL), ('us', 2, 'new', 3, 'x');
+
+CREATE TABLE whole_rows (id int PRIMARY KEY, name text, large text);
+ALTER TABLE whole_rows REPLICA IDENTITY FULL, ALTER large SET STORAGE EXTERNAL;
+
+CREATE TABLE toasted (
+    id int PRIMARY KEY, n int, plain text, bytes bytea, docb jsonb, tags hstore, texts text[], i4 int[], i8 bigint[], uids uuid[]);
+ALTER TABLE toasted ALTER plain SET STORAGE EXTERNAL, ALTER bytes SET STORAGE EXTERNAL, ALTER docb SET STORAGE EXTERNAL,
+    ALTER tags SET STORAGE EXTERNAL, ALTER texts SET STORAGE EXTERNAL, ALTER i4 SET STORAGE EXTERNAL,
+    ALTER i8 SET STORAGE EXTERNAL, ALTER uids SET STORAGE EXTERNAL;
+
+CREATE TABLE keyless (name text, n int);
+ALTER TABLE keyless REPLICA IDENTITY FULL;
+INSERT INTO keyless VALUES ('a', 1);
+
+CREATE TABLE "Odd name-é$.1" ("The Key" uuid PRIMARY KEY, "a.b" int);
+INSERT INTO "Odd name-é$.1" VALUES ('a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11', 1);
+
+CREATE TABLE done (id int PRIMARY KEY);
+
+-- the log
+INSERT INTO numbers SELECT (r #= hstore('id', (id + 100)::text)).* FROM numbers r ORDER BY id;
+INSERT INTO texts SELECT (r #= hstore('id', (id + 100)::text)).* FROM texts r ORDER BY id;
+INSERT INTO times SELECT (r #= hstore('id', (id + 100)::text)).* FROM times r ORDER BY id;
+INSERT INTO lists SELECT (r #= hstore('id', (id + 100)::text)).* FROM lists r ORDER BY id;
+INSERT INTO rare SELECT (r #= hstore('id', (id + 100)::text)).* FROM rare r ORDER BY id;
+INSERT INTO edges SELECT (r #= hstore('id', (id + 100)::text)).* FROM edges r ORDER BY id;
+INSERT INTO unfit SELECT (r #= hstore('id', (id + 100)::text)).* FROM unfit r ORDER BY id;
+INSERT INTO numbers (id) VALUES (200);
+INSERT INTO texts (id) VALUES (200);
+INSERT INTO times (id) VALUES (200);
+INSERT INTO lists (id) VALUES (200);
+DELETE FROM numbers WHERE id = 1;
+
+INSERT INTO orders VALUES ('eu', 3, 'new', 1, NULL);
+UPDATE orders SET status = 'paid' WHERE id = 1;
+UPDATE orders SET id = 20 WHERE id = 2;
+DELETE FROM orders WHERE id = 3;
+TRUNCATE orders;
+
+INSERT INTO whole_rows VALUES (1, 'a', repeat('x', 3000));
+UPDATE whole_rows SET name = 'b';
+UPDATE whole_rows SET id = 2;
+DELETE FROM whole_rows;
+
+INSERT INTO toasted VALUES (1, 1, repeat('x', 3000), repeat('x', 3000)::bytea, to_jsonb(repeat('x', 3000)),
+    hstore('k', repeat('x', 3000)), ARRAY[repeat('x', 3000)], array_fill(1, '{700}'), array_fill(1::bigint, '{400}'),
+    array_fill('a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11'::uuid, '{200}'));
+UPDATE toasted SET n = 2;
+UPDATE toasted SET id = 2;
+
+INSERT INTO keyless VALUES ('b', NULL);
+UPDATE keyless SET n = 5 WHERE name = 'a';
+DELETE FROM keyless WHERE name = 'b';
+
+UPDATE "Odd name-é$.1" SET "a.b" = 2;
+
+SELECT pg_logical_emit_message(true, 'audit', 'in a transaction');
+SELECT pg_logical_emit_message(false, 'audit', '\x00ff'::bytea);
+INSERT INTO done VALUES (1);
