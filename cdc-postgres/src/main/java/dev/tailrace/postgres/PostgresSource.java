@@ -1,5 +1,6 @@
 package dev.tailrace.postgres;
 
+import dev.tailrace.postgres.internal.pgoutput.MessagePrefixes;
 import dev.tailrace.PipelineListener;
 import dev.tailrace.Source;
 import dev.tailrace.SourceBuilder;
@@ -43,6 +44,7 @@ public final class PostgresSource implements Source {
         private @Nullable String slot;
         private @Nullable String publication;
         private boolean ephemeral;
+        private MessagePrefixes messages = MessagePrefixes.NONE;
         private @Nullable Boolean transactionStreaming;
 
         private Builder(String url) {
@@ -91,6 +93,20 @@ public final class PostgresSource implements Source {
         }
 
         /**
+         * Also captures what {@code pg_logical_emit_message} writes under these prefixes, as inserts of {@link
+         * dev.tailrace.Outbox#MESSAGE_TABLE}. The source then needs no table. A transaction's messages follow its rows.
+         * This turns {@link #transactionStreaming} off.
+         *
+         * @param prefixes each exactly as it is emitted, or its beginning and a {@code *}
+         */
+        public Builder messages(String... prefixes) {
+            for (String prefix : prefixes) {
+                messages = messages.plus(prefix);
+            }
+            return this;
+        }
+
+        /**
          * The source with the options so far. It does not connect yet.
          *
          * @throws IllegalArgumentException if a slot is named for an ephemeral source, or without its publication
@@ -102,13 +118,17 @@ public final class PostgresSource implements Source {
             } else if (slot != null && publication == null) {
                 throw new IllegalArgumentException("Slot " + slot + " needs a publication that is older than it."
                         + " Name that too, with publication(...) or --publication.");
+            } else if (!messages.isEmpty() && Boolean.TRUE.equals(transactionStreaming)) {
+                throw new IllegalArgumentException("In a streamed transaction, PostgreSQL does not tell which messages"
+                        + " were rolled back to a savepoint.\nFix: remove transactionStreaming(true).");
             }
             return new PostgresSource(new PostgresConnector(
                     options(),
                     slot,
                     publication,
                     ephemeral,
-                    new TransactionStreaming(Objects.requireNonNullElse(transactionStreaming, !ephemeral)),
+                    new TransactionStreaming(Objects.requireNonNullElse(transactionStreaming, !ephemeral && messages.isEmpty())),
+ messages,
                     new ConcurrentHashMap<>()));
         }
 

@@ -3,6 +3,12 @@ package dev.tailrace.examples;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.sql.Connection;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import dev.tailrace.Pipeline;
+import dev.tailrace.OutboxEvent;
 import dev.tailrace.testkit.PostgresServer;
 import dev.tailrace.testkit.TestDatabase;
 import java.io.BufferedReader;
@@ -86,6 +92,30 @@ class ExamplesTest {
                 await(() -> cache.size() == 0);
                 assertThat(cache.priceOf("tea")).contains(BigDecimal.valueOf(6));
             }
+        }
+    }
+
+    @Test
+    void onlyACommittedOrderIsAnnouncedThoughTheRelayWasDown(@TempDir Path state) throws Exception {
+        try (TestDatabase shop = server.createDatabase();
+                Connection transaction = shop.connect()) {
+            shop.execute(OrderEvents.TABLES);
+            List<OutboxEvent> placed = new CopyOnWriteArrayList<>();
+            try (Pipeline relay = OrderEvents.relay(shop.url(), state, placed::add)) {
+                assertThat(relay.awaitCaughtUp(Duration.ofMinutes(1))).isTrue();
+            }
+            transaction.setAutoCommit(false);
+            OrderEvents.place(transaction, 6, "coffee");
+            transaction.rollback();
+            OrderEvents.place(transaction, 7, "tea");
+            transaction.commit();
+
+            try (Pipeline relay = OrderEvents.relay(shop.url(), state, placed::add)) {
+                assertThat(relay.awaitCaughtUp(Duration.ofMinutes(1))).isTrue();
+            }
+
+            assertThat(placed).map(event -> event.key() + " " + event.payload()).containsExactly("7 {\"id\": 7, \"item\": \"tea\"}");
+            assertThat(shop.query("SELECT * FROM outbox")).isEmpty();
         }
     }
 

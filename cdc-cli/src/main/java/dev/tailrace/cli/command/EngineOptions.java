@@ -1,5 +1,7 @@
 package dev.tailrace.cli.command;
 
+import java.util.List;
+import java.util.ArrayList;
 import dev.tailrace.cli.database.EngineArguments;
 import dev.tailrace.oracle.OracleSource;
 import java.time.Duration;
@@ -32,6 +34,13 @@ final class EngineOptions {
             description =
                     "PostgreSQL: have the server keep a large transaction until its commit, instead of the spool.")
     boolean noTransactionStreaming;
+
+    @Option(
+            names = "--messages",
+            order = 22,
+            paramLabel = "PREFIX",
+            description = "PostgreSQL: capture the logical messages with this prefix, which may end in *. Repeatable.")
+    List<String> messages = new ArrayList<>();
 
     @Option(
             names = "--server-id",
@@ -116,6 +125,7 @@ final class EngineOptions {
                 Optional.ofNullable(slot),
                 Optional.ofNullable(publication),
                 noTransactionStreaming,
+messages,
                 Optional.ofNullable(serverId),
                 acceptCascadeDrift,
                 snapshotLock,

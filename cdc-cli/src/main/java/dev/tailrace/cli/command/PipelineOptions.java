@@ -90,7 +90,7 @@ final class PipelineOptions {
     }
 
     PipelineBuilder pipeline(Consumer<SourceBuilder<?>> tuning) {
-        if (tables.isEmpty()) {
+        if (tables.isEmpty() && engine.messages.isEmpty()) {
             throw badUsage("Missing required option: '--table=TABLE'");
         }
         return wholePipeline(filters.arguments(), tuning);

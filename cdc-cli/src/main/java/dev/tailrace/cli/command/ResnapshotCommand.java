@@ -1,5 +1,6 @@
 package dev.tailrace.cli.command;
 
+import dev.tailrace.Outbox;
 import dev.tailrace.PipelineAdmin;
 import dev.tailrace.TableId;
 import dev.tailrace.cli.console.Console;
@@ -27,6 +28,10 @@ final class ResnapshotCommand implements Callable<Integer> {
         PipelineAdmin admin = options.pipeline().admin();
         boolean running = admin.isRunning();
         for (TableId table : admin.resnapshot()) {
+            if (table.equals(Outbox.MESSAGE_TABLE)) {
+                console.print("Logical messages cannot be read again. If the log is lost, they go on after the gap.");
+                continue;
+            }
             console.print(
                     running
                             ? "Pipeline " + options.name + " is running, and reads " + table

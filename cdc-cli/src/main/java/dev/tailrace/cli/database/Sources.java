@@ -108,6 +108,7 @@ public final class Sources {
         var builder = PostgresSource.builder(url);
         own.slot().ifPresent(builder::slot);
         own.publication().ifPresent(builder::publication);
+        own.messages().forEach(builder::messages);
         if (own.noTransactionStreaming()) {
             builder.transactionStreaming(false);
         }

@@ -2,6 +2,7 @@ package dev.tailrace.internal.pipeline;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tailrace.internal.change.MessageTable;
 import dev.tailrace.Change;
 import dev.tailrace.Operation;
 import dev.tailrace.OrderKey;
@@ -164,7 +165,7 @@ final class Batcher {
         } else if (settings.connector().isEphemeral()) {
             throw new RetryableException("Changes of " + id + " are not in the log: " + reason + ".");
         } else if (table.snapshot() == TableState.Snapshotted.DONE) {
-            LOG.info("{} will be read again: {}.", id, reason);
+            if (!id.equals(MessageTable.ID)) {LOG.info("{} will be read again: {}.", id, reason);}
             put(table.withSnapshot(TableState.Snapshotted.PENDING));
         }
         scans.startOver(id);

@@ -1,5 +1,6 @@
 package dev.tailrace.internal.pipeline;
 
+import dev.tailrace.internal.change.MessageTable;
 import dev.tailrace.SnapshotMode;
 import dev.tailrace.TableId;
 import dev.tailrace.internal.checkpoint.Request;
@@ -110,6 +111,11 @@ final class Snapshots implements AutoCloseable {
         SnapshotCopier copier = new SnapshotCopier(batcher, view.position());
         List<SourceTable> whole = new ArrayList<>();
         for (TableId id : tables) {
+            if (id.equals(MessageTable.ID)) { // there is nothing to read, and a sweep would take the sink's messages
+                scans.remove(id);
+                copier.announce(SourceTable.MESSAGES);
+                continue;
+            }
             SourceTable table = view.table(id);
             TableState known = batcher.tables().get(id);
             List<String> replaced = known == null ? List.of() : view.replacedSince(known);

@@ -2,6 +2,7 @@ package dev.tailrace.internal.pipeline;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.tailrace.internal.change.MessageTable;
 import dev.tailrace.Checkpoint;
 import dev.tailrace.CheckpointStore;
 import dev.tailrace.CheckpointingSink;
@@ -228,7 +229,9 @@ final class Startup {
         Map<TableId, TableState> kept = new HashMap<>(state.tableStates());
         kept.keySet().retainAll(stillSelected(state, inspection));
         for (TableId table : state.tables()) {
-            if (!kept.containsKey(table)) {
+            if (table.equals(MessageTable.ID) && !kept.containsKey(table)) {
+                LOG.warn("Logical messages are no longer selected. Those that pass meanwhile cannot be read later.");
+            } else if (!kept.containsKey(table)) {
                 LOG.warn("{} is no longer selected. Selecting it again will read it from the start.", table);
             }
         }

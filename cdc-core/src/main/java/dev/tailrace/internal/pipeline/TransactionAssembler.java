@@ -2,6 +2,7 @@ package dev.tailrace.internal.pipeline;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tailrace.internal.change.MessageTable;
 import dev.tailrace.Operation;
 import dev.tailrace.Position;
 import dev.tailrace.RetryableException;
@@ -270,7 +271,8 @@ final class TransactionAssembler implements LogEvents {
         heldEvent = null;
         if (event.operation() == Operation.SCHEMA) {
             // Only now, so that no checkpoint shows the new shape before the sink has been told of it.
-            batcher.put(requireNonNull(batcher.tables().get(event.table())).withSchema(event.schema()));
+            TableState known = batcher.tables().get(event.table());
+            batcher.put(known == null ? new TableState(event.schema(), Snapshotted.DONE, Map.of()) : known.withSchema(event.schema()));
         }
         batcher.add(event);
     }
@@ -353,7 +355,10 @@ final class TransactionAssembler implements LogEvents {
             release();
         }
         TableState state = followed(schema.table());
-        if (state == null) {
+        if (schema.table().equals(MessageTable.ID) && !batcher.tables().containsKey(MessageTable.ID)) {
+            // No snapshot would bring the messages that come before the table's view, so it begins with the first.
+            hold(CapturedEvent.schema(requireNonNull(transaction), ordinal * SLOTS - 2, schema, null));
+        } else if (state == null) {
             return false;
         } else if (!state.schema().equals(schema)) {
             reshape(ordinal, state.schema(), schema);

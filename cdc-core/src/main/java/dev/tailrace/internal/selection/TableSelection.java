@@ -2,6 +2,7 @@ package dev.tailrace.internal.selection;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.tailrace.internal.change.MessageTable;
 import dev.tailrace.Finding;
 import dev.tailrace.TableId;
 import dev.tailrace.TableSchema;
@@ -32,10 +33,11 @@ public final class TableSelection {
     private final Rules rules;
     private final String defaultSchema;
     private final @Nullable PipelineState earlier;
+    private final boolean messages;
 
     public TableSelection(
             List<NamePattern> tables, List<NamePattern> excludedTables, List<NamePattern> excludedColumns) {
-        this(tables, excludedTables, excludedColumns, Rules.NONE, "", null);
+        this(tables, excludedTables, excludedColumns, Rules.NONE, "", null, false);
     }
 
     private TableSelection(
@@ -44,7 +46,8 @@ public final class TableSelection {
             List<NamePattern> excludedColumns,
             Rules rules,
             String defaultSchema,
-            @Nullable PipelineState earlier) {
+            @Nullable PipelineState earlier, boolean messages) {
+ this.messages = messages;
         this.earlier = earlier;
         this.tables = List.copyOf(tables);
         this.excludedTables = List.copyOf(excludedTables);
@@ -55,7 +58,7 @@ public final class TableSelection {
 
     /** This selection, with names that have no schema meaning the given one. */
     public TableSelection in(String schema) {
-        return new TableSelection(tables, excludedTables, excludedColumns, rules, schema, earlier);
+        return new TableSelection(tables, excludedTables, excludedColumns, rules, schema, earlier, messages);
     }
 
     /** This selection, with more tables and then fewer. */
@@ -64,16 +67,25 @@ public final class TableSelection {
         more.addAll(added);
         List<NamePattern> excluded = new ArrayList<>(excludedTables);
         excluded.addAll(removed);
-        return new TableSelection(more, excluded, excludedColumns, rules, defaultSchema, earlier);
+        return new TableSelection(more, excluded, excludedColumns, rules, defaultSchema, earlier, messages);
     }
 
     /** This selection, for a pipeline that knows which exclusions have matched before. */
     public TableSelection after(PipelineState state) {
-        return new TableSelection(tables, excludedTables, excludedColumns, rules, defaultSchema, state);
+        return new TableSelection(tables, excludedTables, excludedColumns, rules, defaultSchema, state, messages);
     }
 
     public TableSelection with(Rules changed) {
-        return new TableSelection(tables, excludedTables, excludedColumns, changed, defaultSchema, earlier);
+        return new TableSelection(tables, excludedTables, excludedColumns, changed, defaultSchema, earlier, messages);
+    }
+
+    /** This selection, with or without the {@link MessageTable}, which no name or pattern selects. */
+    public TableSelection withMessages(boolean wanted) {
+        return new TableSelection(tables, excludedTables, excludedColumns, rules, defaultSchema, earlier, wanted);
+    }
+
+    public boolean hasMessages() {
+        return messages && !isExcluded(MessageTable.ID);
     }
 
     public Rules rules() {
@@ -105,11 +117,17 @@ public final class TableSelection {
         Set<TableId> chosen = new TreeSet<>();
         for (NamePattern pattern : tables) {
             Optional<TableId> exact = pattern.exactTable(defaultSchema);
+            if (exact.filter(MessageTable.ID::equals).isPresent()) {
+                findings.add(Finding.of(
+                        MessageTable.ID + " is the name under which logical messages arrive, and cannot be captured as a table.",
+                        "name the messages' prefixes instead, with messages(...) or --messages."));
+                continue;
+            }
             List<TableId> matched = exact.isPresent()
                     ? exact.stream().filter(existing::contains).toList()
                     : existing.stream()
                             .filter(table -> matches(pattern, table, false) && byPattern.test(table))
-                            .filter(table -> !table.name().startsWith(BOOKKEEPING_PREFIX))
+                            .filter(table -> !table.name().startsWith(BOOKKEEPING_PREFIX) && !table.equals(MessageTable.ID))
                             .toList();
             if (matched.isEmpty() && exact.filter(this::isExcluded).isEmpty()) {
                 findings.add(notFound(pattern, exact, existing));
@@ -117,7 +135,7 @@ public final class TableSelection {
             chosen.addAll(matched);
         }
         chosen.removeIf(this::isExcluded);
-        if (chosen.isEmpty() && findings.isEmpty()) {
+        if (chosen.isEmpty() && findings.isEmpty() && !hasMessages()) {
             findings.add(
                     Finding.of("No table is selected.", "name the tables to capture, with tables(...) or --table."));
         }
@@ -132,7 +150,7 @@ public final class TableSelection {
 
     /** Whether the table would be selected if it existed. */
     public boolean selects(TableId table) {
-        return tables.stream().anyMatch(pattern -> matches(pattern, table, false)) && !isExcluded(table);
+        return table.equals(MessageTable.ID) ? hasMessages() : tables.stream().anyMatch(pattern -> matches(pattern, table, false)) && !isExcluded(table);
     }
 
     /** Whether the table is selected by its own name, and not only by a pattern. */

@@ -1,5 +1,6 @@
 package dev.tailrace.internal.source;
 
+import dev.tailrace.internal.change.MessageTable;
 import dev.tailrace.TableSchema;
 import dev.tailrace.internal.checkpoint.TableState;
 import java.util.Map;
@@ -10,4 +11,6 @@ import java.util.Map;
  * @param notes what the source wants back in {@link TableState#notes()}
  * @param estimatedRows 0 if unknown
  */
-public record SourceTable(TableSchema schema, Map<String, String> notes, long estimatedRows) {}
+public record SourceTable(TableSchema schema, Map<String, String> notes, long estimatedRows) {
+    public static final SourceTable MESSAGES = new SourceTable(MessageTable.SCHEMA, Map.of(), 0);
+}

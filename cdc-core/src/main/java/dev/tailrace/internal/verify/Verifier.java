@@ -2,6 +2,7 @@ package dev.tailrace.internal.verify;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tailrace.internal.change.MessageTable;
 import dev.tailrace.Finding;
 import dev.tailrace.PreflightException;
 import dev.tailrace.TableId;
@@ -102,6 +103,10 @@ public final class Verifier {
     private List<SourceTable> comparable(Inspection inspection, PipelineState state, Screen screen) {
         List<SourceTable> tables = new ArrayList<>();
         for (SourceTable table : inspection.tables()) {
+            if (table.equals(SourceTable.MESSAGES) && inspection.tables().size() > 1) {
+                LOG.info("{} is not compared, since the source keeps no messages.", MessageTable.ID);
+                continue;
+            }
             try {
                 requireInStep(table.schema(), state, screen);
                 tables.add(table);
@@ -122,7 +127,10 @@ public final class Verifier {
     private void requireInStep(TableSchema schema, PipelineState state, Screen screen) {
         TableId id = schema.table();
         TableState known = state.tableStates().get(id);
-        if (known == null || state.resume() == null) {
+        if (id.equals(MessageTable.ID)) {
+            throw new UnverifiableException(
+                    "The source keeps no logical messages to compare " + id + " with.", "name the tables to verify.");
+        } else if (known == null || state.resume() == null) {
             throw new UnverifiableException(
                     "Pipeline " + settings.name() + " has not delivered " + id + ".",
                     "check the table and the name, or " + CATCH_UP);

@@ -1,5 +1,6 @@
 package dev.tailrace.postgres.internal;
 
+import dev.tailrace.postgres.internal.pgoutput.MessagePrefixes;
 import dev.tailrace.internal.checkpoint.PipelineState;
 import dev.tailrace.internal.selection.NameRules;
 import dev.tailrace.internal.source.Connector;
@@ -26,6 +27,7 @@ public record PostgresConnector(
         @Nullable String publication,
         boolean isEphemeral,
         TransactionStreaming streaming,
+        MessagePrefixes messages,
         Map<String, History.Read> lastRead)
         implements Connector {
     @Override
@@ -36,7 +38,7 @@ public record PostgresConnector(
     @Override
     public Connector reselect(List<String> added, List<String> removed) {
         return new PostgresConnector(
-                options.reselect(added, removed), slot, publication, isEphemeral, streaming, lastRead);
+                options.reselect(added, removed), slot, publication, isEphemeral, streaming, messages, lastRead);
     }
 
     @Override

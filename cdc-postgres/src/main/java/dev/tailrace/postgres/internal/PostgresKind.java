@@ -31,6 +31,10 @@ public final class PostgresKind implements SourceKind.Provider {
                                         builder.ephemeral();
                                     }
                                 }),
+                        TextOption.text(
+                                "messages",
+                                "The prefixes of the logical messages to capture, with commas between them.",
+                                (builder, prefixes) -> builder.messages(prefixes.split(",", -1))),
                         TextOption.flag(
                                 "transaction-streaming",
                                 "Have the server send a large transaction before its commit, to wait in the spool.",

@@ -2,6 +2,11 @@ package dev.tailrace.postgres.internal;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.Comparator;
+import java.util.stream.Stream;
+import dev.tailrace.internal.source.SourceTable;
+import dev.tailrace.postgres.internal.pgoutput.MessagePrefixes;
+import dev.tailrace.internal.change.MessageTable;
 import dev.tailrace.Finding;
 import dev.tailrace.Position;
 import dev.tailrace.PreflightException;
@@ -110,7 +115,7 @@ final class PostgresSession implements SourceSession {
         if (!server.pooled()) { // a pooler would pass the settings on to its other clients
             Connections.pin(control);
         }
-        this.selection = config.options().selection().in(server.defaultSchema()).after(state);
+        this.selection = config.options().selection().in(server.defaultSchema()).after(state).withMessages(!config.messages().isEmpty());
         this.catalog = new Catalog(control, selection);
         String ownName = OwnNames.of(state.pipelineName(), state.pipelineId());
         this.slot = new Slot(
@@ -164,6 +169,7 @@ final class PostgresSession implements SourceSession {
         selected = List.copyOf(catalog.load(ids).values());
         boolean snapshotDue = config.isEphemeral()
                 || ids.stream().anyMatch(state::isSnapshotPending)
+                || (selection.hasMessages() && state.isSnapshotPending(MessageTable.ID))
                 || !state.requested().isEmpty();
         Optional<Publication.Definition> published = publication.read();
 
@@ -173,7 +179,10 @@ final class PostgresSession implements SourceSession {
                 published.map(Publication.Definition::generatedColumns).orElse(server.majorVersion() >= 18);
         findings.addAll(new TableChecks(server, selection, storedArePublished).beforeStart(selected));
         catalog.checkExclusions(selected, findings);
-        selection.checkRules(selected.stream().map(PgTable::schema).toList(), findings);
+        List<SourceTable> tables = Stream.concat(selected.stream().map(table -> TableNotes.describe(table, published)),
+    Stream.of(SourceTable.MESSAGES).filter(unused -> selection.hasMessages()))
+    .sorted(Comparator.comparing(table -> table.schema().table())).toList();
+        selection.checkRules(tables.stream().map(SourceTable::schema).toList(), findings);
         if (config.isEphemeral() && findings.isEmpty()) { // the log that would show a rename is lost in the gap
             for (PgTable table : selected) {
                 Optional.ofNullable(state.tableStates().get(table.id()))
@@ -185,10 +194,7 @@ final class PostgresSession implements SourceSession {
         }
         return new Inspection(
                 selection,
-                selected.stream()
-                        .map(table -> TableNotes.describe(table, published))
-                        .toList(),
-                findings);
+tables,                findings);
     }
 
     /** During a failover the URL can lead to a standby for a while. That is no reason to stop, or to start over there. */
@@ -308,7 +314,7 @@ final class PostgresSession implements SourceSession {
 
     private boolean hasLostTable() {
         Set<TableId> present = selected.stream().map(PgTable::id).collect(Collectors.toSet());
-        return state.tables().stream().anyMatch(id -> !present.contains(id) && selection.selects(id));
+        return state.tables().stream().anyMatch(id -> !present.contains(id) && !id.equals(MessageTable.ID) && selection.selects(id));
     }
 
     private ResumePoint point(Position position, History history) {
@@ -317,7 +323,12 @@ final class PostgresSession implements SourceSession {
         if (!slot.isOwn() || config.isEphemeral()) {
             data.put(PostgresStatus.SLOT, slot.name());
         }
+        messages().putIn(data);
         return new ResumePoint(position, data);
+    }
+
+    private MessagePrefixes messages() {
+ return selection.hasMessages() ? config.messages() : MessagePrefixes.NONE;
     }
 
     @Override
@@ -433,7 +444,7 @@ final class PostgresSession implements SourceSession {
                         control,
                         config.options().rowLimit(),
                         spool,
-                        from),
+                        from, messages()),
                 points,
                 slot,
                 new WithoutStreaming()));
@@ -447,7 +458,7 @@ final class PostgresSession implements SourceSession {
             replication = connections.replication();
         }
         ReplicationLink link =
-                new ReplicationLink(connections, replication, slot.name(), publication.name(), lsn, streaming);
+                new ReplicationLink(connections, replication, slot.name(), publication.name(), lsn, streaming, selection.hasMessages());
         if (!config.isEphemeral()) {
             // The server silently starts at the slot's position if that is ahead. Only now can nobody else move it.
             slot.checkStillHolds(lsn, link);

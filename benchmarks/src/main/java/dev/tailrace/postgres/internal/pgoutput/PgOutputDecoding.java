@@ -103,7 +103,7 @@ public class PgOutputDecoding {
                 (first, count) -> List.of(),
                 RowLimit.byDefault(),
                 new Spool(SpoolSpace.byDefault()),
-                new ResumePoint(Position.of(1, 0), Map.of()))) {
+                new ResumePoint(Position.of(1, 0), Map.of()), MessagePrefixes.NONE)) {
             for (byte[] message : messages) {
                 decoder.unwrap(new Message(ByteBuffer.wrap(message)), events);
             }

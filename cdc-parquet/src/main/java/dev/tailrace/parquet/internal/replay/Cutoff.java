@@ -1,5 +1,8 @@
 package dev.tailrace.parquet.internal.replay;
 
+import org.jspecify.annotations.Nullable;
+import dev.tailrace.TableId;
+import dev.tailrace.internal.change.MessageTable;
 import dev.tailrace.Change;
 import dev.tailrace.parquet.internal.file.FileReader;
 import dev.tailrace.parquet.internal.file.Landed;
@@ -35,10 +38,15 @@ record Cutoff(LandingFiles landing, List<DataFile> files, Until until) {
         return event.transactionId() != null;
     }
 
+    /** A message outside any transaction has the time of its reading, so the commits around it decide. */
+    private static Instant deciding(TableId table, @Nullable String transactionId, Instant time) {
+        return MessageTable.isUntimed(table, transactionId) ? Instant.MIN : time;
+    }
+
     private long firstPast(Collection<Event> events, long from) {
         return events.stream()
                 .filter(event -> event.sequence() >= from)
-                .filter(event -> until.isPassedBy(TableHistory.placeOf(event), event.time()))
+                .filter(event -> until.isPassedBy(TableHistory.placeOf(event), deciding(event.table(), event.transactionId(), event.time())))
                 .mapToLong(Event::sequence)
                 .min()
                 .orElse(Long.MAX_VALUE);
@@ -47,7 +55,7 @@ record Cutoff(LandingFiles landing, List<DataFile> files, Until until) {
     private long firstPast(DataFile file, long atMost) throws IOException {
         long[] first = {atMost};
         readLogged(file, atMost, (sequence, change, time) -> {
-            boolean past = until.isPassedBy(change.position(), time);
+            boolean past = until.isPassedBy(change.position(), deciding(change.table(), change.transactionId(), time));
             first[0] = past ? sequence : atMost;
             return !past;
         });

@@ -32,12 +32,20 @@ public final class PgOutputDecoder implements AutoCloseable {
     private static final int XLOG_HEADER_BYTES = 25;
     private static final int KEEPALIVE_BYTES = 18;
 
-    /** A streamed transaction that has committed, and the end of its commit record. */
-    private record Committed(StreamedTransaction.Replay messages, Position end) {}
+    /** What a transaction has in the spool. */
+    @FunctionalInterface
+    private interface Spooled {
+        /** False after the last. */
+        boolean reportNext(LogEvents events) throws SQLException, IOException;
+    }
+
+    /** A transaction that has committed and is still to be reported, and the end of its commit record. */
+    private record Committed(Spooled rest, Position end) {}
 
     private final AnnouncedRelations relations;
     private final GeneratedValues generated;
     private final RowDecoder rows;
+    private final LogicalMessages messages;
     private final Spool spool;
     private final CommitLog commitLog;
     private final Map<Integer, StreamedTransaction> streamed = new HashMap<>();
@@ -51,6 +59,7 @@ public final class PgOutputDecoder implements AutoCloseable {
     private @Nullable Committed replaying;
     private long xid;
     private long ordinal;
+    private long messageCount;
     private long changeLsn;
     private long receipts;
     private long sentMicros;
@@ -59,8 +68,8 @@ public final class PgOutputDecoder implements AutoCloseable {
     private @Nullable Landmark expected;
 
     /** {@code control} is a connection to the server that sends the log. */
-    public PgOutputDecoder(RelationBinder binder, Connection control, RowLimit limit, Spool spool, ResumePoint from) {
-        this(binder, new GeneratedValues(control), CommitLog.of(control), limit, spool, from);
+    public PgOutputDecoder(RelationBinder binder, Connection control, RowLimit limit, Spool spool, ResumePoint from, MessagePrefixes prefixes) {
+        this(binder, new GeneratedValues(control), CommitLog.of(control), limit, spool, from, prefixes);
     }
 
     PgOutputDecoder(
@@ -69,10 +78,11 @@ public final class PgOutputDecoder implements AutoCloseable {
             CommitLog commitLog,
             RowLimit limit,
             Spool spool,
-            ResumePoint from) {
+            ResumePoint from, MessagePrefixes prefixes) {
         this.relations = new AnnouncedRelations(binder, generated);
         this.generated = generated;
         this.rows = new RowDecoder(generated, limit);
+        this.messages = new LogicalMessages(prefixes, limit, spool);
         this.commitLog = commitLog;
         this.spool = spool;
         this.reached = from.position();
@@ -175,13 +185,14 @@ public final class PgOutputDecoder implements AutoCloseable {
         }
     }
 
-    private void decodeBetween(byte type, Message in, LogEvents events) throws IOException {
+    private void decodeBetween(byte type, Message in, LogEvents events) throws SQLException, IOException {
         switch (type) {
             case 'B' -> begin(in.getLong(), in.getLong(), in.getInt(), events);
             case 'S' -> {
                 inBlockOf = streamed.computeIfAbsent(in.getInt(), id -> new StreamedTransaction(id, spool.newBuffer()));
                 hasStreamed = true;
             }
+            case 'M' -> loneMessage(in, events);
             case 'c' -> commitStreamed(in, events);
             case 'A' -> abortStreamed(in.getInt(), in.getInt());
             case 'b', 'p', 'K', 'r' ->
@@ -198,12 +209,34 @@ public final class PgOutputDecoder implements AutoCloseable {
             case 'I', 'U', 'D', 'T' -> change(type, lsn, in, events);
             case 'C' -> {
                 in.skip(1 + Long.BYTES);
-                commit(Position.of(reached.epoch(), in.getLong()), events);
+                Position end = Position.of(reached.epoch(), in.getLong());
+                if (messages.holdsAny()) {
+                    generated.flush();
+                    lastCommit = commit;
+                    replaying = new Committed(messages::reportNext, end);
+                } else {
+                    commit(end, events);
+                }
             }
+            case 'M' -> messages.hold(++messageCount, in);
             case 'R' -> relations.announce(RelationMessage.read(in.rest()), ++receipts);
             case 'A' -> abortStreamed(in.getInt(), in.getInt());
             case 'O', 'Y' -> {} // Origin and Type tell nothing that the catalog does not
             default -> throw outOfPlace(type);
+        }
+    }
+
+    /**
+     * A non-transactional message becomes a transaction of its own. The server names the end of its record, where the next
+     * commit may begin, so its position lies just inside. The log has no time for it.
+     */
+    private void loneMessage(Message in, LogEvents events) throws SQLException, IOException {
+        LogicalMessages.Heading heading = messages.heading(in, false);
+        if (heading.isWanted()) {
+            begin(heading.end() - Long.BYTES, sentMicros, 0, events);
+            lastCommit = commit;
+            LogicalMessages.report(heading, in, events);
+            commit(Position.of(reached.epoch(), heading.end()), events);
         }
     }
 
@@ -241,17 +274,18 @@ public final class PgOutputDecoder implements AutoCloseable {
                     null);
         }
         begin(lsn, in.getLong(), topXid, events);
-        replaying = new Committed(transaction.replay(commitLog), end);
+        StreamedTransaction.Replay replay = transaction.replay(commitLog);
+        replaying = new Committed(to -> replay.next(relations, (type, at, body) -> change(type, at, body, to)), end);
     }
 
-    /** Reports the next message of a streamed transaction that has committed. False if there is no such transaction. */
+    /** Reports the next thing that a committed transaction has in the spool. False if there is no such transaction. */
     boolean replay(LogEvents events) throws SQLException, IOException {
         Committed transaction = replaying;
         if (transaction == null) {
             return false;
         }
         try {
-            if (!transaction.messages().next(relations, (type, lsn, body) -> change(type, lsn, body, events))) {
+            if (!transaction.rest().reportNext(events)) {
                 replaying = null;
                 streamed.remove((int) xid);
                 commit(transaction.end(), events);
@@ -284,6 +318,7 @@ public final class PgOutputDecoder implements AutoCloseable {
         commitMicros = micros;
         inTransaction = true;
         ordinal = 0;
+        messageCount = 0;
         xid = Integer.toUnsignedLong(id);
         events.begin(commit, Long.toString(xid), time);
     }
@@ -362,10 +397,11 @@ public final class PgOutputDecoder implements AutoCloseable {
         }
     }
 
-    /** Discards the streamed transactions that are not yet reported. */
+    /** Discards what is in the spool and not yet reported. */
     @Override
     public void close() {
         streamed.values().forEach(StreamedTransaction::close);
         streamed.clear();
+        messages.close();
     }
 }

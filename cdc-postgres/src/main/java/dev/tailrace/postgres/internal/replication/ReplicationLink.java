@@ -50,7 +50,8 @@ public final class ReplicationLink implements AutoCloseable {
             String slot,
             String publication,
             long lsn,
-            boolean streaming)
+            boolean streaming,
+ boolean messages)
             throws SQLException, IOException {
         this.connections = connections;
         this.connection = connection;
@@ -65,6 +66,7 @@ public final class ReplicationLink implements AutoCloseable {
                 .copyDual("START_REPLICATION SLOT "
                         + SqlNames.quote(slot) + " LOGICAL " + PgText.lsn(lsn)
                         + (streaming ? " (proto_version '2', streaming 'on'" : " (proto_version '1'")
+                        + (messages ? ", messages 'true'" : "")
                         + ", publication_names "
                         + PgText.literal(SqlNames.quote(publication)) + ")");
         this.inbox = DriverStream.takeOver(stream, connections.timeoutMillis());

@@ -1,5 +1,6 @@
 package dev.tailrace.postgres.internal.snapshot;
 
+import dev.tailrace.internal.change.MessageTable;
 import dev.tailrace.Position;
 import dev.tailrace.ResumePoint;
 import dev.tailrace.TableId;
@@ -54,7 +55,7 @@ final class TappedLog implements LogReader {
     record Tap(LogEvents events, ChunkReaders readers) implements LogEvents {
         @Override
         public void begin(Position position, String transactionId, Instant commitTime) {
-            readers.logged(Long.parseLong(transactionId));
+            if (!transactionId.equals(MessageTable.NO_TRANSACTION)) {readers.logged(Long.parseLong(transactionId));}
             events.begin(position, transactionId, commitTime);
         }
 

@@ -1,5 +1,6 @@
 package dev.tailrace.postgres.internal.status;
 
+import dev.tailrace.postgres.internal.pgoutput.MessagePrefixes;
 import dev.tailrace.Position;
 import dev.tailrace.ResumePoint;
 import dev.tailrace.internal.checkpoint.TableState;
@@ -61,7 +62,7 @@ public final class PostgresStatus {
         if (unpublished.isPresent()) {
             return new Backlog.Unknown(null, unpublished.get() + ", so the log does not show all changes");
         }
-        return new SlotPeek(control, connections, slotOf(saved), tables)
+        return new SlotPeek(control, connections, slotOf(saved), tables, MessagePrefixes.of(saved))
                 .after(saved.position().coordinate(0), name, limit);
     }
 

@@ -1,5 +1,8 @@
 package dev.tailrace.postgres.internal.status;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import dev.tailrace.postgres.internal.pgoutput.MessagePrefixes;
 import dev.tailrace.internal.checkpoint.TableState;
 import dev.tailrace.internal.jdbc.Sql;
 import dev.tailrace.internal.source.Backlog;
@@ -34,6 +37,9 @@ public final class SlotPeek {
     /** The kind, two places in the log and a time, which precede a message of the plugin. */
     private static final int WRAPPER_BYTES = 25;
 
+    /** The kind, the flags and a place in the log, which precede the prefix of a logical message. */
+    private static final int MESSAGE_HEADER_BYTES = 10;
+
     /** One of each must stay free, or a pipeline that connects meanwhile would fail its preflight. */
     private static final String ROOM = """
             SELECT %s, least(current_setting('max_replication_slots')::int - (SELECT count(*) FROM pg_replication_slots),
@@ -48,10 +54,12 @@ public final class SlotPeek {
     private final Connections connections;
     private final Slot slot;
     private final Collection<TableState> tables;
+    private final MessagePrefixes messages;
     private final Set<Long> uncaptured = new HashSet<>();
     private @Nullable Instant commitTime;
 
-    public SlotPeek(Connection control, Connections connections, Slot slot, Collection<TableState> tables) {
+    public SlotPeek(Connection control, Connections connections, Slot slot, Collection<TableState> tables, MessagePrefixes messages) {
+ this.messages = messages;
         this.control = control;
         this.connections = connections;
         this.slot = slot;
@@ -76,7 +84,7 @@ public final class SlotPeek {
                     "SELECT pg_copy_logical_replication_slot(" + PgText.literal(slot.name()) + ", "
                             + PgText.literal(copy) + ", true)");
             return read(
-                    new ReplicationLink(connections, replication, copy, publication, lsn, false), room.end(), deadline);
+                    new ReplicationLink(connections, replication, copy, publication, lsn, false, !messages.isEmpty()), room.end(), deadline);
         } finally {
             connections.release(replication);
             awaitGone(copy);
@@ -104,6 +112,12 @@ public final class SlotPeek {
             } else if (message.get(WRAPPER_BYTES) == 'C') {
                 inTransaction = false;
                 reached = message.getLong(WRAPPER_BYTES + 10);
+            } else if (message.get(WRAPPER_BYTES) == 'M') {
+                if (isWanted(message.position(WRAPPER_BYTES))) {
+                    return inTransaction
+                            ? new Backlog.Since(requireNonNull(commitTime))
+                            : new Backlog.Unknown(commitTime, "the oldest change is a non-transactional message, which has no time");
+                }
             } else if (commitTime != null && changesCaptured(message.position(WRAPPER_BYTES))) {
                 return new Backlog.Since(commitTime);
             }
@@ -112,6 +126,17 @@ public final class SlotPeek {
             }
         }
         return new Backlog.Unknown(commitTime, "the read of the log reached its limit");
+    }
+
+    /** Has only the first piece of a logical message, so one whose prefix goes beyond that counts as wanted. */
+    private boolean isWanted(ByteBuffer message) {
+        int from = message.position() + MESSAGE_HEADER_BYTES;
+        for (int end = from; end + Integer.BYTES < message.limit(); end++) {
+            if (message.get(end) == 0) {
+                return messages.wants(UTF_8.decode(message.slice(from, end - from)).toString(), message.getInt(end + 1));
+            }
+        }
+        return true;
     }
 
     private boolean changesCaptured(ByteBuffer message) throws SQLException {

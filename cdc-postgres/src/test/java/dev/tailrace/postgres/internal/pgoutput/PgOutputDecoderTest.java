@@ -175,7 +175,7 @@ class PgOutputDecoderTest {
                 null,
                 limit,
                 null,
-                Wire.START);
+                Wire.START, MessagePrefixes.NONE);
     }
 
     private static List<byte[]> transaction(List<Update> updates) throws IOException {

@@ -47,7 +47,8 @@ class PgOutputFuzzTest {
             db.execute("""
                     INSERT INTO t VALUES (1, 'é', -1.5, '2020-02-29 01:02:03.4+05', '1 year -2 days 03:00', '{{1,NULL},{3,4}}', 'fine', 'ab');
                     UPDATE t SET id = id + 2; DELETE FROM t WHERE id = 3;
-                    INSERT INTO loose VALUES ('00000000-0000-0000-0000-00000000000a', '0044-03-15 BC', true); UPDATE loose SET ok = NULL; TRUNCATE t, loose""");
+                    INSERT INTO loose VALUES ('00000000-0000-0000-0000-00000000000a', '0044-03-15 BC', true); UPDATE loose SET ok = NULL; TRUNCATE t, loose;
+                    SELECT pg_logical_emit_message(true, 'm', 'bound'), pg_logical_emit_message(false, 'm', 'alone')""");
             // The message is not sent, but takes up enough memory to have what came before it streamed.
             String overflow = "SELECT pg_logical_emit_message(true, 'x', repeat('x', 70000));";
             db.execute("BEGIN; INSERT INTO t (id) VALUES (5); SAVEPOINT a; INSERT INTO t (id) VALUES (6);" + overflow
@@ -57,10 +58,17 @@ class PgOutputFuzzTest {
                     SELECT 'w'::bytea || int8send(0) || int8send(0) || int8send(0) || data
                     FROM pg_logical_slot_peek_binary_changes('s', NULL, NULL, 'proto_version', '2', 'streaming', 'on', 'publication_names', 'p')""", row -> row.getBytes(1)));
             assertThat(messages).map(message -> (char) message[25]).contains('B', 'S', 'E', 'c');
+            // Logical messages are not asked for together with streaming, so they come from a reading of their own.
+            List<byte[]> logical = Sql.list(control, """
+                    SELECT 'w'::bytea || int8send(0) || int8send(0) || int8send(0) || data
+                    FROM pg_logical_slot_peek_binary_changes('s', NULL, NULL, 'proto_version', '1', 'messages', 'on', 'publication_names', 'p')
+                    WHERE get_byte(data, 0) = ascii('M') AND length(data) < 100""", row -> row.getBytes(1));
+            messages.add(1, logical.get(1));
+            messages.add(0, logical.get(0));
             messages.add(
                     ByteBuffer.allocate(18).put((byte) 'k').putLong(1L << 40).array());
             RelationBinder binder = binder(control);
-            assertThat(decode(messages, binder)).isEqualTo(8);
+            assertThat(decode(messages, binder)).isEqualTo(10);
 
             Fuzz.allowing(TailraceException.class, 4000).bytes(messages, (damaged, index) -> {
                 List<byte[]> stream = new ArrayList<>(messages);
@@ -99,7 +107,7 @@ class PgOutputFuzzTest {
                 (first, count) -> Collections.nCopies(count, CommitLog.Outcome.KEPT),
                 RowLimit.byDefault(),
                 new Spool(SpoolSpace.byDefault()),
-                Wire.START);
+                Wire.START, MessagePrefixes.NONE.plus("m"));
         ReadingEvents events = new ReadingEvents();
         for (byte[] message : stream) {
             Wire.feed(new Message(ByteBuffer.wrap(message)), decoder, events);
