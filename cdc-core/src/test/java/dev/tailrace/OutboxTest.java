@@ -59,11 +59,21 @@ class OutboxTest {
                 .header("trace", "traceparent");
         RowChange insert = insert(table, "1", "$1", null, null, "t", null);
 
-        assertThat(builder.destination("all").build().event(insert).orElseThrow().destination()).isEqualTo("all");
-        OutboxEvent event = builder.routeColumn("topic").destination("${routedByValue}.v1").build().event(insert).orElseThrow();
+        assertThat(builder.destination("all")
+                        .build()
+                        .event(insert)
+                        .orElseThrow()
+                        .destination())
+                .isEqualTo("all");
+        OutboxEvent event = builder.routeColumn("topic")
+                .destination("${routedByValue}.v1")
+                .build()
+                .event(insert)
+                .orElseThrow();
 
         assertThat(event.destination()).isEqualTo("$1.v1");
-        assertThat(Stream.of(event.key(), event.type(), event.payload(), event.payloadBytes())).containsOnlyNulls();
+        assertThat(Stream.of(event.key(), event.type(), event.payload(), event.payloadBytes()))
+                .containsOnlyNulls();
         assertThat(event.headers()).containsExactly(entry("id", "1"), entry("traceparent", "t"));
         assertThatThrownBy(() -> builder.typeColumn("kind").build().check(List.of(table)))
                 .hasMessageContainingAll("has no column kind", "Fix:", "typeColumn");
@@ -75,7 +85,8 @@ class OutboxTest {
         RowChange moved = new CapturedRow(Operation.INSERT, origin(), 3, null, row, row.key(), true);
 
         assertThatThrownBy(() -> OUTBOX.event(moved)).hasMessageContaining("was updated");
-        assertThat(Outbox.builder().tables("outbox").ignoreUpdates().build().event(moved)).isEmpty();
+        assertThat(Outbox.builder().tables("outbox").ignoreUpdates().build().event(moved))
+                .isEmpty();
     }
 
     @Test
@@ -97,7 +108,8 @@ class OutboxTest {
                 .type("Paid", note("paid"))
                 .destination("outbox.event.order", note("order"))
                 .otherwise(note("rest"))
-                .otherTables(batch -> batch.forEach(change -> seen.add(change.table().name())))
+                .otherTables(
+                        batch -> batch.forEach(change -> seen.add(change.table().name())))
                 .build();
         sink.open(context(TABLE, Changes.ORDERS));
 
@@ -142,7 +154,8 @@ class OutboxTest {
         assertThatThrownBy(() -> Outbox.builder().header("trace", "id")).hasMessageContaining("already");
         assertThatThrownBy(() -> Outbox.builder().messages().jsonMessages()).hasMessageContaining("not both");
         assertThatThrownBy(() -> OUTBOX.route().build()).hasMessageContaining("no handler");
-        assertThatThrownBy(() -> OUTBOX.route().type("A", note("")).type("A", note(""))).hasMessageContaining("already");
+        assertThatThrownBy(() -> OUTBOX.route().type("A", note("")).type("A", note("")))
+                .hasMessageContaining("already");
     }
 
     @Test
@@ -160,7 +173,8 @@ class OutboxTest {
 
     @Property(tries = 100, seed = "1")
     void aJsonMessageKeepsItsPayloadAsWritten(@ForAll String key, @ForAll @IntRange(max = 40_000) int padding) {
-        String payload = "{ \"n\": [1.10, 1e400], \"}\":\"" + "é".repeat(padding) + "\", \"k\": " + JsonText.of(key) + "}";
+        String payload =
+                "{ \"n\": [1.10, 1e400], \"}\":\"" + "é".repeat(padding) + "\", \"k\": " + JsonText.of(key) + "}";
         String fields = JsonText.of(Map.of("id", 1, "aggregateType", "order", "aggregateId", key));
 
         OutboxEvent event = json("\uFEFF {\"payload\" :" + payload + " ,\"type\":null," + fields.substring(1) + "\r\n");
@@ -185,7 +199,8 @@ class OutboxTest {
     }
 
     private static OutboxEvent json(String content) {
-        return JSON.event(insert(MessageTable.SCHEMA, "outbox", content.getBytes(UTF_8), true)).orElseThrow();
+        return JSON.event(insert(MessageTable.SCHEMA, "outbox", content.getBytes(UTF_8), true))
+                .orElseThrow();
     }
 
     private static SinkContext context(TableSchema... tables) {

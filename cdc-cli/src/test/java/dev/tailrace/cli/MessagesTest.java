@@ -29,21 +29,25 @@ class MessagesTest extends CommandFixture {
             String state = "--state=" + folder.resolve("state");
             String into = "--target=" + target.url();
             String[] sync = on(source, "sync", "--messages=cart", state, into, "--land=land", "--until-caught-up");
-            cdc.run(on(source, "sync", state, into, "--land=land", "--until-caught-up")).assertSuccess();
+            cdc.run(on(source, "sync", state, into, "--land=land", "--until-caught-up"))
+                    .assertSuccess();
             emit(false, "a");
             emit(true, "b");
             emit(true, "b");
             String time = source.queryValue("SELECT clock_timestamp()");
             emit(true, "c");
             cdc.run(sync).assertSuccess();
-            assertThat(InProcess.run(on(source, "resnapshot", "--messages=cart", state)).assertSuccess().out())
+            assertThat(InProcess.run(on(source, "resnapshot", "--messages=cart", state))
+                            .assertSuccess()
+                            .out())
                     .contains("Logical messages cannot be read again");
             emit(true, "d");
             cdc.run(sync).assertSuccess();
 
             assertThat(contents(target)).containsExactly("a", "b", "b", "c", "d");
             InProcess.run(on(source, "verify", "--messages=cart", state, into)).assertSuccess();
-            cdc.run("replay", "--land=land", "--target", rebuilt.url(), "--until", time).assertSuccess();
+            cdc.run("replay", "--land=land", "--target", rebuilt.url(), "--until", time)
+                    .assertSuccess();
             assertThat(contents(rebuilt)).containsExactly("a", "b", "b");
             cdc.run("replay", "--land=land", "--target", rebuilt.url()).assertSuccess();
             assertThat(contents(rebuilt)).isEqualTo(contents(target));
@@ -55,7 +59,9 @@ class MessagesTest extends CommandFixture {
     }
 
     private static List<String> contents(TestDatabase db) {
-        return db.query("SELECT convert_from(content, 'UTF8') FROM _cdc.logical_messages WHERE NOT _cdc_deleted ORDER BY 1")
+        return db
+                .query(
+                        "SELECT convert_from(content, 'UTF8') FROM _cdc.logical_messages WHERE NOT _cdc_deleted ORDER BY 1")
                 .stream()
                 .map(row -> row.get(0))
                 .toList();

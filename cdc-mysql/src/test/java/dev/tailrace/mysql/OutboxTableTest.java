@@ -18,7 +18,12 @@ class OutboxTableTest {
             db.execute("CREATE TABLE outbox (ID CHAR(36) PRIMARY KEY, aggregateType VARCHAR(20), aggregateId INT,"
                     + " type VARCHAR(20), payload BLOB)");
             List<OutboxEvent> events = new CopyOnWriteArrayList<>();
-            Sink sink = Outbox.builder().tables("outbox").build().route().type("OrderPlaced", events::add).build();
+            Sink sink = Outbox.builder()
+                    .tables("outbox")
+                    .build()
+                    .route()
+                    .type("OrderPlaced", events::add)
+                    .build();
             Follower follower = new Mirror(db, "outbox").with(builder -> builder.sink(sink));
             follower.sync();
             db.execute("BEGIN; INSERT INTO outbox VALUES ('a', 'order', 7, 'OrderPlaced', x'00ff');"

@@ -1,6 +1,5 @@
 package dev.tailrace.postgres;
 
-import dev.tailrace.postgres.internal.pgoutput.MessagePrefixes;
 import dev.tailrace.PipelineListener;
 import dev.tailrace.Source;
 import dev.tailrace.SourceBuilder;
@@ -8,6 +7,7 @@ import dev.tailrace.internal.selection.NameRules;
 import dev.tailrace.internal.source.Connector;
 import dev.tailrace.postgres.internal.PostgresConnector;
 import dev.tailrace.postgres.internal.connection.Connections;
+import dev.tailrace.postgres.internal.pgoutput.MessagePrefixes;
 import dev.tailrace.postgres.internal.pgoutput.TransactionStreaming;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
@@ -127,8 +127,9 @@ public final class PostgresSource implements Source {
                     slot,
                     publication,
                     ephemeral,
-                    new TransactionStreaming(Objects.requireNonNullElse(transactionStreaming, !ephemeral && messages.isEmpty())),
- messages,
+                    new TransactionStreaming(
+                            Objects.requireNonNullElse(transactionStreaming, !ephemeral && messages.isEmpty())),
+                    messages,
                     new ConcurrentHashMap<>()));
         }
 

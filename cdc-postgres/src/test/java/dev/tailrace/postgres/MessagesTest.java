@@ -65,20 +65,23 @@ class MessagesTest {
     void aLargeTransactionLosesTheMessagesOfItsRolledBackSavepointsAndNoOthers(@TempDir Path spool) {
         pg.execute("ALTER DATABASE " + pg.database().name() + " SET logical_decoding_work_mem = '64kB'");
         Follower follower = started(pg.source("t").messages("m"));
-        String many = "SELECT pg_logical_emit_message(true, 'm', n || repeat('%s', 1000)) FROM generate_series(1, 2000) n;";
+        String many =
+                "SELECT pg_logical_emit_message(true, 'm', n || repeat('%s', 1000)) FROM generate_series(1, 2000) n;";
         pg.execute("BEGIN;" + many.formatted("k") + "SAVEPOINT a;" + many.formatted("x") + "INSERT INTO t VALUES (1);"
                 + "ROLLBACK TO a; SAVEPOINT b;" + emit("m", "last") + "RELEASE b; INSERT INTO t VALUES (2); COMMIT");
         pg.execute("BEGIN;" + many.formatted("x") + "ROLLBACK");
 
         follower.with(builder -> builder.spoolFolder(spool).spoolMemory(1 << 16).spoolLimit(1 << 20))
                 .assertStops("logical messages", "--spool-limit");
-        follower.with(builder -> builder.spoolFolder(spool).spoolMemory(1 << 16)).sync();
+        follower.with(builder -> builder.spoolFolder(spool).spoolMemory(1 << 16))
+                .sync();
 
         List<String> expected = new ArrayList<>(List.of("2"));
         IntStream.rangeClosed(1, 2000).forEach(n -> expected.add("m:" + n + "k".repeat(1000)));
         expected.add("m:last");
         assertThat(brief(follower.changes()).stream().distinct()).isEqualTo(expected);
-        assertThatThrownBy(() -> pg.source("t").messages("m").transactionStreaming(true).build())
+        assertThatThrownBy(() ->
+                        pg.source("t").messages("m").transactionStreaming(true).build())
                 .hasMessageContaining("savepoint");
     }
 
@@ -94,7 +97,10 @@ class MessagesTest {
         List<Change> changes = new ArrayList<>();
         while (Follower.rows(changes).size() < expected.size()) {
             try (ChangeStream stream = Pipeline.builder(Follower.NAME)
-                    .source(changes.isEmpty() ? pg.source("t").build() : pg.source("t").messages("m").build())
+                    .source(
+                            changes.isEmpty()
+                                    ? pg.source("t").build()
+                                    : pg.source("t").messages("m").build())
                     .checkpoints(cut.store())
                     .batchSize(1)
                     .open()) {
@@ -130,7 +136,8 @@ class MessagesTest {
 
     @Test
     void theTableIsNeverReadOrSweptAndALostLogIsAStop() {
-        Follower follower = new Follower(pg.database(), pg.source().messages("m").build());
+        Follower follower =
+                new Follower(pg.database(), pg.source().messages("m").build());
         assertThat(follower.syncBriefly()).containsExactly("SCHEMA _cdc.logical_messages");
         pg.execute(emit("m", "a"));
         assertThat(follower.resnapshot()).containsExactly(Outbox.MESSAGE_TABLE);
@@ -147,7 +154,8 @@ class MessagesTest {
         pg.execute(emit("m", "b"));
 
         assertThat(brief(follower.sync())).containsExactly("m:b");
-        assertThat(follower.checkpoint().isSnapshotPending(Outbox.MESSAGE_TABLE)).isFalse();
+        assertThat(follower.checkpoint().isSnapshotPending(Outbox.MESSAGE_TABLE))
+                .isFalse();
         follower.from(pg.source("*.*").build()).sync();
         assertThat(follower.checkpoint().tables()).map(Object::toString).containsExactly("public.t");
     }
@@ -155,11 +163,13 @@ class MessagesTest {
     @Test
     void messagesFlowAmongTheChunksOfASnapshot() {
         pg.execute("INSERT INTO t SELECT generate_series(1, 60)");
-        Follower follower = new Follower(pg.database(), pg.source("t").messages("m").build())
+        Follower follower = new Follower(
+                        pg.database(), pg.source("t").messages("m").build())
                 .with(builder -> builder.snapshotChunkRows(5).snapshotRate(100));
         int emitted = 0;
         try (Pipeline pipeline = follower.builder().start()) {
-            Follower.await("the first rows", () -> !Follower.rows(follower.changes()).isEmpty());
+            Follower.await(
+                    "the first rows", () -> !Follower.rows(follower.changes()).isEmpty());
             for (; emitted < 20; emitted++) {
                 pg.execute(emitAlone("m", "alone") + emit("m", "bound"));
             }
@@ -167,12 +177,16 @@ class MessagesTest {
         }
         follower.sync();
 
-        assertThat(Follower.rows(follower.changes())).hasSize(60 + 2 * emitted).map(Change::order).isSorted();
+        assertThat(Follower.rows(follower.changes()))
+                .hasSize(60 + 2 * emitted)
+                .map(Change::order)
+                .isSorted();
     }
 
     @Test
     void aStatusThatIsNotToldThePrefixesCountsWaitingMessagesAsLag() {
-        Follower follower = started(pg.source("t").messages("m")).from(pg.source("t").build());
+        Follower follower =
+                started(pg.source("t").messages("m")).from(pg.source("t").build());
         pg.execute(emit("other", "a") + emitAlone("other", "b"));
         assertThat(follower.builder().admin().status().lag()).contains(Duration.ZERO);
 
@@ -190,7 +204,8 @@ class MessagesTest {
         follower.assertStops("_cdc.logical_messages", "--max-row-size");
         assertThat(brief(follower.changes())).containsExactly("m:fits");
 
-        List<RowChange> rows = Follower.rows(follower.from(pg.source().messages("m").build()).sync());
+        List<RowChange> rows =
+                Follower.rows(follower.from(pg.source().messages("m").build()).sync());
         assertThat(rows).hasSize(1);
         assertThat(rows.get(0).after().getString("content")).isEqualTo("\\x" + "00ff".repeat(200_000));
     }
@@ -208,7 +223,8 @@ class MessagesTest {
                 db.execute(emit("m", "before"));
                 server.restart();
                 db.execute(emit("n", "after"));
-                Follower.await("the last message", () -> brief(follower.changes()).contains("n:after"));
+                Follower.await(
+                        "the last message", () -> brief(follower.changes()).contains("n:after"));
             }
 
             assertThat(keyed(follower.changes()).stream().distinct()).hasSize(2);
@@ -218,7 +234,8 @@ class MessagesTest {
 
     @Test
     void anEphemeralSourceFollowsMessagesToo() {
-        Follower follower = new Follower(pg.database(), pg.source().messages("m").ephemeral().build());
+        Follower follower = new Follower(
+                pg.database(), pg.source().messages("m").ephemeral().build());
         try (Pipeline pipeline = Pipeline.builder("live")
                 .source(pg.source().messages("m").ephemeral().build())
                 .sink(follower)
@@ -254,7 +271,8 @@ class MessagesTest {
     private static List<String> brief(List<? extends Change> changes) {
         return Follower.rows(List.copyOf(changes)).stream()
                 .map(row -> row.table().equals(Outbox.MESSAGE_TABLE)
-                        ? row.after().getString("prefix") + ":" + new String(row.after().getBytes("content"), UTF_8)
+                        ? row.after().getString("prefix") + ":"
+                                + new String(row.after().getBytes("content"), UTF_8)
                         : row.after().getString("id"))
                 .toList();
     }

@@ -63,7 +63,9 @@ class OutboxTableTest {
 
         follower.assertStops("public.outbox was updated", "ignoreUpdates()");
         Outbox lenient = Outbox.builder().tables("outbox").ignoreUpdates().build();
-        follower.with(builder -> builder.sink(lenient.route().otherwise(events::add).build())).sync();
+        follower.with(builder ->
+                        builder.sink(lenient.route().otherwise(events::add).build()))
+                .sync();
 
         assertThat(events).map(OutboxEvent::id).containsExactly("1", "2");
     }
@@ -74,8 +76,16 @@ class OutboxTableTest {
         List<OutboxEvent> logOnly = new CopyOnWriteArrayList<>();
         List<Follower> followers = List.of(
                 into(outbox.route().otherwise(events::add).build()),
-                into(Outbox.builder().tables("outbox").skipSnapshotRows().build().route().otherwise(skipping::add).build()),
-                pg.follow("outbox").with(builder -> builder.snapshot(SnapshotMode.NEVER).sink(outbox.route().otherwise(logOnly::add).build())));
+                into(Outbox.builder()
+                        .tables("outbox")
+                        .skipSnapshotRows()
+                        .build()
+                        .route()
+                        .otherwise(skipping::add)
+                        .build()),
+                pg.follow("outbox")
+                        .with(builder -> builder.snapshot(SnapshotMode.NEVER)
+                                .sink(outbox.route().otherwise(logOnly::add).build())));
         followers.forEach(Follower::sync);
         pg.execute("ALTER TABLE outbox ADD trace text DEFAULT 'none'");
         pg.execute(insert(2));
@@ -91,9 +101,12 @@ class OutboxTableTest {
     void aMissingColumnStopsBeforeAnythingIsMadeOnTheSource() {
         pg.execute("ALTER TABLE outbox RENAME payload TO body");
 
-        TailraceException stop = into(outbox.route().otherwise(events::add).build()).assertStops("payloadColumn");
+        TailraceException stop =
+                into(outbox.route().otherwise(events::add).build()).assertStops("payloadColumn");
 
-        assertThat(stop).hasMessageContaining("public.outbox has no column payload").hasMessageContaining("body");
+        assertThat(stop)
+                .hasMessageContaining("public.outbox has no column payload")
+                .hasMessageContaining("body");
         assertThat(pg.leftovers()).isEmpty();
     }
 
@@ -102,7 +115,9 @@ class OutboxTableTest {
         pg.execute("CREATE TABLE orders (id int PRIMARY KEY)");
         List<String> others = new CopyOnWriteArrayList<>();
         Outbox both = Outbox.builder().tables("outbox").messages().build();
-        Follower follower = new Follower(pg.database(), pg.source("outbox", "orders").messages("cart").build())
+        Follower follower = new Follower(
+                        pg.database(),
+                        pg.source("outbox", "orders").messages("cart").build())
                 .with(builder -> builder.sink(both.route()
                         .otherwise(events::add)
                         .otherTables(TransactionalSink.into(

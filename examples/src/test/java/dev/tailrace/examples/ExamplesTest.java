@@ -3,19 +3,19 @@ package dev.tailrace.examples;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.sql.Connection;
-import java.time.Duration;
-import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
-import dev.tailrace.Pipeline;
 import dev.tailrace.OutboxEvent;
+import dev.tailrace.Pipeline;
 import dev.tailrace.testkit.PostgresServer;
 import dev.tailrace.testkit.TestDatabase;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -114,7 +114,9 @@ class ExamplesTest {
                 assertThat(relay.awaitCaughtUp(Duration.ofMinutes(1))).isTrue();
             }
 
-            assertThat(placed).map(event -> event.key() + " " + event.payload()).containsExactly("7 {\"id\": 7, \"item\": \"tea\"}");
+            assertThat(placed)
+                    .map(event -> event.key() + " " + event.payload())
+                    .containsExactly("7 {\"id\": 7, \"item\": \"tea\"}");
             assertThat(shop.query("SELECT * FROM outbox")).isEmpty();
         }
     }

@@ -1,11 +1,11 @@
 package dev.tailrace.cli.command;
 
-import java.util.List;
-import java.util.ArrayList;
 import dev.tailrace.cli.database.EngineArguments;
 import dev.tailrace.oracle.OracleSource;
 import java.time.Duration;
 import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -125,7 +125,7 @@ final class EngineOptions {
                 Optional.ofNullable(slot),
                 Optional.ofNullable(publication),
                 noTransactionStreaming,
-messages,
+                messages,
                 Optional.ofNullable(serverId),
                 acceptCascadeDrift,
                 snapshotLock,

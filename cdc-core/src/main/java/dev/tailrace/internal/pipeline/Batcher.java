@@ -2,7 +2,6 @@ package dev.tailrace.internal.pipeline;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tailrace.internal.change.MessageTable;
 import dev.tailrace.Change;
 import dev.tailrace.Operation;
 import dev.tailrace.OrderKey;
@@ -13,6 +12,7 @@ import dev.tailrace.TableId;
 import dev.tailrace.internal.change.CapturedEvent;
 import dev.tailrace.internal.change.CapturedRow;
 import dev.tailrace.internal.change.HeapWeight;
+import dev.tailrace.internal.change.MessageTable;
 import dev.tailrace.internal.checkpoint.AppliedRules;
 import dev.tailrace.internal.checkpoint.PipelineState;
 import dev.tailrace.internal.checkpoint.SnapshotState;
@@ -165,7 +165,9 @@ final class Batcher {
         } else if (settings.connector().isEphemeral()) {
             throw new RetryableException("Changes of " + id + " are not in the log: " + reason + ".");
         } else if (table.snapshot() == TableState.Snapshotted.DONE) {
-            if (!id.equals(MessageTable.ID)) {LOG.info("{} will be read again: {}.", id, reason);}
+            if (!id.equals(MessageTable.ID)) {
+                LOG.info("{} will be read again: {}.", id, reason);
+            }
             put(table.withSnapshot(TableState.Snapshotted.PENDING));
         }
         scans.startOver(id);

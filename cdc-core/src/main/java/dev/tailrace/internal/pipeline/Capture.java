@@ -2,13 +2,13 @@ package dev.tailrace.internal.pipeline;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tailrace.internal.change.MessageTable;
 import dev.tailrace.Position;
 import dev.tailrace.RetryableException;
 import dev.tailrace.SchemaPolicy;
 import dev.tailrace.SnapshotMode;
 import dev.tailrace.TableId;
 import dev.tailrace.TailraceException;
+import dev.tailrace.internal.change.MessageTable;
 import dev.tailrace.internal.checkpoint.PipelineState;
 import dev.tailrace.internal.checkpoint.Request;
 import dev.tailrace.internal.checkpoint.TableState;
@@ -197,7 +197,8 @@ final class Capture implements Runnable {
     private void snapshot(List<TableId> tables) throws SQLException, IOException {
         snapshots.close();
         batcher.cutIfAny();
-        try (Snapshot view = session.openSnapshot(tables.stream().filter(table -> !table.equals(MessageTable.ID)).toList())) {
+        try (Snapshot view = session.openSnapshot(
+                tables.stream().filter(table -> !table.equals(MessageTable.ID)).toList())) {
             followUpTo(view.position());
             if (tables.stream().map(batcher.scans()::of).anyMatch(scan -> scan != null && scan.isResumable())) {
                 watch.look(false); // or a scan could end before the next look finds its first rows out of date

@@ -1,8 +1,8 @@
 package dev.tailrace.internal.pipeline;
 
-import dev.tailrace.internal.change.MessageTable;
 import dev.tailrace.SnapshotMode;
 import dev.tailrace.TableId;
+import dev.tailrace.internal.change.MessageTable;
 import dev.tailrace.internal.checkpoint.Request;
 import dev.tailrace.internal.checkpoint.TableState;
 import dev.tailrace.internal.checkpoint.TableState.Snapshotted;

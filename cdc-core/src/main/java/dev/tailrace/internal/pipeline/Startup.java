@@ -2,7 +2,6 @@ package dev.tailrace.internal.pipeline;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.tailrace.internal.change.MessageTable;
 import dev.tailrace.Checkpoint;
 import dev.tailrace.CheckpointStore;
 import dev.tailrace.CheckpointingSink;
@@ -13,6 +12,7 @@ import dev.tailrace.Sink;
 import dev.tailrace.SnapshotMode;
 import dev.tailrace.TableId;
 import dev.tailrace.TailraceException;
+import dev.tailrace.internal.change.MessageTable;
 import dev.tailrace.internal.checkpoint.PipelineState;
 import dev.tailrace.internal.checkpoint.Request;
 import dev.tailrace.internal.checkpoint.ScanState;

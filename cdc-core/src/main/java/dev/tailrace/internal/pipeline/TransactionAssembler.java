@@ -2,7 +2,6 @@ package dev.tailrace.internal.pipeline;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tailrace.internal.change.MessageTable;
 import dev.tailrace.Operation;
 import dev.tailrace.Position;
 import dev.tailrace.RetryableException;
@@ -13,6 +12,7 @@ import dev.tailrace.TailraceException;
 import dev.tailrace.internal.change.ArrayRow;
 import dev.tailrace.internal.change.CapturedEvent;
 import dev.tailrace.internal.change.CapturedRow;
+import dev.tailrace.internal.change.MessageTable;
 import dev.tailrace.internal.change.Origin;
 import dev.tailrace.internal.checkpoint.TableState;
 import dev.tailrace.internal.checkpoint.TableState.Snapshotted;
@@ -272,7 +272,10 @@ final class TransactionAssembler implements LogEvents {
         if (event.operation() == Operation.SCHEMA) {
             // Only now, so that no checkpoint shows the new shape before the sink has been told of it.
             TableState known = batcher.tables().get(event.table());
-            batcher.put(known == null ? new TableState(event.schema(), Snapshotted.DONE, Map.of()) : known.withSchema(event.schema()));
+            batcher.put(
+                    known == null
+                            ? new TableState(event.schema(), Snapshotted.DONE, Map.of())
+                            : known.withSchema(event.schema()));
         }
         batcher.add(event);
     }

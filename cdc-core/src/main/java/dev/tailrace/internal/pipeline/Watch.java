@@ -2,10 +2,10 @@ package dev.tailrace.internal.pipeline;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tailrace.internal.change.MessageTable;
 import dev.tailrace.SnapshotMode;
 import dev.tailrace.TableId;
 import dev.tailrace.TailraceException;
+import dev.tailrace.internal.change.MessageTable;
 import dev.tailrace.internal.checkpoint.TableState;
 import dev.tailrace.internal.checkpoint.TableState.Snapshotted;
 import dev.tailrace.internal.jdbc.Failures;
@@ -46,7 +46,9 @@ final class Watch {
     void look(boolean forNewTables) throws SQLException {
         long start = System.nanoTime();
         Map<TableId, TableState> tables = new HashMap<>(batcher.tables());
-        tables.entrySet().removeIf(table -> table.getKey().equals(MessageTable.ID) || !hasRowsInSink(table.getKey(), table.getValue()));
+        tables.entrySet()
+                .removeIf(table ->
+                        table.getKey().equals(MessageTable.ID) || !hasRowsInSink(table.getKey(), table.getValue()));
         for (TableDrift drift : link.session().watch(tables)) {
             if (drift instanceof TableDrift.Harmless harmless) {
                 batcher.put(requireNonNull(batcher.tables().get(drift.table())).withNotes(harmless.notes()));

@@ -2,10 +2,10 @@ package dev.tailrace.internal.selection;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.tailrace.internal.change.MessageTable;
 import dev.tailrace.Finding;
 import dev.tailrace.TableId;
 import dev.tailrace.TableSchema;
+import dev.tailrace.internal.change.MessageTable;
 import dev.tailrace.internal.checkpoint.PipelineState;
 import dev.tailrace.internal.filter.Lookalikes;
 import dev.tailrace.internal.filter.RuleChecks;
@@ -46,8 +46,9 @@ public final class TableSelection {
             List<NamePattern> excludedColumns,
             Rules rules,
             String defaultSchema,
-            @Nullable PipelineState earlier, boolean messages) {
- this.messages = messages;
+            @Nullable PipelineState earlier,
+            boolean messages) {
+        this.messages = messages;
         this.earlier = earlier;
         this.tables = List.copyOf(tables);
         this.excludedTables = List.copyOf(excludedTables);
@@ -119,7 +120,8 @@ public final class TableSelection {
             Optional<TableId> exact = pattern.exactTable(defaultSchema);
             if (exact.filter(MessageTable.ID::equals).isPresent()) {
                 findings.add(Finding.of(
-                        MessageTable.ID + " is the name under which logical messages arrive, and cannot be captured as a table.",
+                        MessageTable.ID
+                                + " is the name under which logical messages arrive, and cannot be captured as a table.",
                         "name the messages' prefixes instead, with messages(...) or --messages."));
                 continue;
             }
@@ -127,7 +129,8 @@ public final class TableSelection {
                     ? exact.stream().filter(existing::contains).toList()
                     : existing.stream()
                             .filter(table -> matches(pattern, table, false) && byPattern.test(table))
-                            .filter(table -> !table.name().startsWith(BOOKKEEPING_PREFIX) && !table.equals(MessageTable.ID))
+                            .filter(table ->
+                                    !table.name().startsWith(BOOKKEEPING_PREFIX) && !table.equals(MessageTable.ID))
                             .toList();
             if (matched.isEmpty() && exact.filter(this::isExcluded).isEmpty()) {
                 findings.add(notFound(pattern, exact, existing));
@@ -150,7 +153,9 @@ public final class TableSelection {
 
     /** Whether the table would be selected if it existed. */
     public boolean selects(TableId table) {
-        return table.equals(MessageTable.ID) ? hasMessages() : tables.stream().anyMatch(pattern -> matches(pattern, table, false)) && !isExcluded(table);
+        return table.equals(MessageTable.ID)
+                ? hasMessages()
+                : tables.stream().anyMatch(pattern -> matches(pattern, table, false)) && !isExcluded(table);
     }
 
     /** Whether the table is selected by its own name, and not only by a pattern. */

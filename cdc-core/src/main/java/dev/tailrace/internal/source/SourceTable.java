@@ -1,7 +1,7 @@
 package dev.tailrace.internal.source;
 
-import dev.tailrace.internal.change.MessageTable;
 import dev.tailrace.TableSchema;
+import dev.tailrace.internal.change.MessageTable;
 import dev.tailrace.internal.checkpoint.TableState;
 import java.util.Map;
 

@@ -2,13 +2,13 @@ package dev.tailrace.internal.verify;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tailrace.internal.change.MessageTable;
 import dev.tailrace.Finding;
 import dev.tailrace.PreflightException;
 import dev.tailrace.TableId;
 import dev.tailrace.TableSchema;
 import dev.tailrace.TailraceException;
 import dev.tailrace.Verification;
+import dev.tailrace.internal.change.MessageTable;
 import dev.tailrace.internal.checkpoint.PipelineState;
 import dev.tailrace.internal.checkpoint.ReachableStore;
 import dev.tailrace.internal.checkpoint.TableState;

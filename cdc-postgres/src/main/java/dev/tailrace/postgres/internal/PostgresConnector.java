@@ -1,12 +1,12 @@
 package dev.tailrace.postgres.internal;
 
-import dev.tailrace.postgres.internal.pgoutput.MessagePrefixes;
 import dev.tailrace.internal.checkpoint.PipelineState;
 import dev.tailrace.internal.selection.NameRules;
 import dev.tailrace.internal.source.Connector;
 import dev.tailrace.internal.source.SourceOptions;
 import dev.tailrace.internal.source.SourceSession;
 import dev.tailrace.postgres.internal.connection.Connections;
+import dev.tailrace.postgres.internal.pgoutput.MessagePrefixes;
 import dev.tailrace.postgres.internal.pgoutput.TransactionStreaming;
 import dev.tailrace.postgres.internal.replication.History;
 import java.sql.SQLException;

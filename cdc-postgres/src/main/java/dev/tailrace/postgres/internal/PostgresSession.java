@@ -2,11 +2,6 @@ package dev.tailrace.postgres.internal;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.Comparator;
-import java.util.stream.Stream;
-import dev.tailrace.internal.source.SourceTable;
-import dev.tailrace.postgres.internal.pgoutput.MessagePrefixes;
-import dev.tailrace.internal.change.MessageTable;
 import dev.tailrace.Finding;
 import dev.tailrace.Position;
 import dev.tailrace.PreflightException;
@@ -14,6 +9,7 @@ import dev.tailrace.ResumePoint;
 import dev.tailrace.RetryableException;
 import dev.tailrace.TableId;
 import dev.tailrace.internal.change.ArrayRow;
+import dev.tailrace.internal.change.MessageTable;
 import dev.tailrace.internal.checkpoint.PipelineState;
 import dev.tailrace.internal.checkpoint.TableState;
 import dev.tailrace.internal.jdbc.Sql;
@@ -25,6 +21,7 @@ import dev.tailrace.internal.source.LogReader;
 import dev.tailrace.internal.source.Snapshot;
 import dev.tailrace.internal.source.SourceReport;
 import dev.tailrace.internal.source.SourceSession;
+import dev.tailrace.internal.source.SourceTable;
 import dev.tailrace.internal.source.TableDrift;
 import dev.tailrace.internal.spool.Spool;
 import dev.tailrace.internal.spool.SpoolSpace;
@@ -35,6 +32,7 @@ import dev.tailrace.postgres.internal.catalog.TableNotes;
 import dev.tailrace.postgres.internal.connection.Connections;
 import dev.tailrace.postgres.internal.connection.Server;
 import dev.tailrace.postgres.internal.pgoutput.Landmark;
+import dev.tailrace.postgres.internal.pgoutput.MessagePrefixes;
 import dev.tailrace.postgres.internal.pgoutput.PgOutputDecoder;
 import dev.tailrace.postgres.internal.pgoutput.PostgresLogReader;
 import dev.tailrace.postgres.internal.pgoutput.RelationBinder;
@@ -65,6 +63,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -72,6 +71,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One pipeline's use of one PostgreSQL database, from preflight to close. */
@@ -115,7 +115,11 @@ final class PostgresSession implements SourceSession {
         if (!server.pooled()) { // a pooler would pass the settings on to its other clients
             Connections.pin(control);
         }
-        this.selection = config.options().selection().in(server.defaultSchema()).after(state).withMessages(!config.messages().isEmpty());
+        this.selection = config.options()
+                .selection()
+                .in(server.defaultSchema())
+                .after(state)
+                .withMessages(!config.messages().isEmpty());
         this.catalog = new Catalog(control, selection);
         String ownName = OwnNames.of(state.pipelineName(), state.pipelineId());
         this.slot = new Slot(
@@ -179,9 +183,11 @@ final class PostgresSession implements SourceSession {
                 published.map(Publication.Definition::generatedColumns).orElse(server.majorVersion() >= 18);
         findings.addAll(new TableChecks(server, selection, storedArePublished).beforeStart(selected));
         catalog.checkExclusions(selected, findings);
-        List<SourceTable> tables = Stream.concat(selected.stream().map(table -> TableNotes.describe(table, published)),
-    Stream.of(SourceTable.MESSAGES).filter(unused -> selection.hasMessages()))
-    .sorted(Comparator.comparing(table -> table.schema().table())).toList();
+        List<SourceTable> tables = Stream.concat(
+                        selected.stream().map(table -> TableNotes.describe(table, published)),
+                        Stream.of(SourceTable.MESSAGES).filter(unused -> selection.hasMessages()))
+                .sorted(Comparator.comparing(table -> table.schema().table()))
+                .toList();
         selection.checkRules(tables.stream().map(SourceTable::schema).toList(), findings);
         if (config.isEphemeral() && findings.isEmpty()) { // the log that would show a rename is lost in the gap
             for (PgTable table : selected) {
@@ -192,9 +198,7 @@ final class PostgresSession implements SourceSession {
         if (replica != null && snapshotDue && !config.isEphemeral() && findings.isEmpty()) { // the log needs no replica
             replica.check(!state.tableStates().isEmpty()).ifPresent(findings::add);
         }
-        return new Inspection(
-                selection,
-tables,                findings);
+        return new Inspection(selection, tables, findings);
     }
 
     /** During a failover the URL can lead to a standby for a while. That is no reason to stop, or to start over there. */
@@ -314,7 +318,8 @@ tables,                findings);
 
     private boolean hasLostTable() {
         Set<TableId> present = selected.stream().map(PgTable::id).collect(Collectors.toSet());
-        return state.tables().stream().anyMatch(id -> !present.contains(id) && !id.equals(MessageTable.ID) && selection.selects(id));
+        return state.tables().stream()
+                .anyMatch(id -> !present.contains(id) && !id.equals(MessageTable.ID) && selection.selects(id));
     }
 
     private ResumePoint point(Position position, History history) {
@@ -328,7 +333,7 @@ tables,                findings);
     }
 
     private MessagePrefixes messages() {
- return selection.hasMessages() ? config.messages() : MessagePrefixes.NONE;
+        return selection.hasMessages() ? config.messages() : MessagePrefixes.NONE;
     }
 
     @Override
@@ -444,7 +449,8 @@ tables,                findings);
                         control,
                         config.options().rowLimit(),
                         spool,
-                        from, messages()),
+                        from,
+                        messages()),
                 points,
                 slot,
                 new WithoutStreaming()));
@@ -457,8 +463,8 @@ tables,                findings);
             slot.awaitInactive();
             replication = connections.replication();
         }
-        ReplicationLink link =
-                new ReplicationLink(connections, replication, slot.name(), publication.name(), lsn, streaming, selection.hasMessages());
+        ReplicationLink link = new ReplicationLink(
+                connections, replication, slot.name(), publication.name(), lsn, streaming, selection.hasMessages());
         if (!config.isEphemeral()) {
             // The server silently starts at the slot's position if that is ahead. Only now can nobody else move it.
             slot.checkStillHolds(lsn, link);

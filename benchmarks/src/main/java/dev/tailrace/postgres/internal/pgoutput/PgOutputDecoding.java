@@ -103,7 +103,8 @@ public class PgOutputDecoding {
                 (first, count) -> List.of(),
                 RowLimit.byDefault(),
                 new Spool(SpoolSpace.byDefault()),
-                new ResumePoint(Position.of(1, 0), Map.of()), MessagePrefixes.NONE)) {
+                new ResumePoint(Position.of(1, 0), Map.of()),
+                MessagePrefixes.NONE)) {
             for (byte[] message : messages) {
                 decoder.unwrap(new Message(ByteBuffer.wrap(message)), events);
             }

@@ -1,9 +1,8 @@
 package dev.tailrace.parquet.internal.replay;
 
-import org.jspecify.annotations.Nullable;
+import dev.tailrace.Change;
 import dev.tailrace.TableId;
 import dev.tailrace.internal.change.MessageTable;
-import dev.tailrace.Change;
 import dev.tailrace.parquet.internal.file.FileReader;
 import dev.tailrace.parquet.internal.file.Landed;
 import dev.tailrace.parquet.internal.manifest.DataFile;
@@ -13,6 +12,7 @@ import java.time.Instant;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the sequence number of the first change that lies past a limit. */
 record Cutoff(LandingFiles landing, List<DataFile> files, Until until) {
@@ -46,7 +46,8 @@ record Cutoff(LandingFiles landing, List<DataFile> files, Until until) {
     private long firstPast(Collection<Event> events, long from) {
         return events.stream()
                 .filter(event -> event.sequence() >= from)
-                .filter(event -> until.isPassedBy(TableHistory.placeOf(event), deciding(event.table(), event.transactionId(), event.time())))
+                .filter(event -> until.isPassedBy(
+                        TableHistory.placeOf(event), deciding(event.table(), event.transactionId(), event.time())))
                 .mapToLong(Event::sequence)
                 .min()
                 .orElse(Long.MAX_VALUE);

@@ -151,7 +151,8 @@ final class LogicalMessages implements AutoCloseable {
     /** Unlike a streamed transaction, these cannot be left with the server instead. */
     private static TailraceException noSpool(ScratchException cause) {
         return new TailraceException(
-                "The spool cannot hold a transaction's logical messages. Nothing is lost.\n" + cause.getMessage(), cause);
+                "The spool cannot hold a transaction's logical messages. Nothing is lost.\n" + cause.getMessage(),
+                cause);
     }
 
     @Override

@@ -48,7 +48,9 @@ public record MessagePrefixes(List<String> prefixes) {
             return false;
         }
         for (String wanted : prefixes) {
-            if (wanted.endsWith("*") ? prefix.regionMatches(0, wanted, 0, wanted.length() - 1) : prefix.equals(wanted)) {
+            if (wanted.endsWith("*")
+                    ? prefix.regionMatches(0, wanted, 0, wanted.length() - 1)
+                    : prefix.equals(wanted)) {
                 return true;
             }
         }

@@ -68,7 +68,13 @@ public final class PgOutputDecoder implements AutoCloseable {
     private @Nullable Landmark expected;
 
     /** {@code control} is a connection to the server that sends the log. */
-    public PgOutputDecoder(RelationBinder binder, Connection control, RowLimit limit, Spool spool, ResumePoint from, MessagePrefixes prefixes) {
+    public PgOutputDecoder(
+            RelationBinder binder,
+            Connection control,
+            RowLimit limit,
+            Spool spool,
+            ResumePoint from,
+            MessagePrefixes prefixes) {
         this(binder, new GeneratedValues(control), CommitLog.of(control), limit, spool, from, prefixes);
     }
 
@@ -78,7 +84,8 @@ public final class PgOutputDecoder implements AutoCloseable {
             CommitLog commitLog,
             RowLimit limit,
             Spool spool,
-            ResumePoint from, MessagePrefixes prefixes) {
+            ResumePoint from,
+            MessagePrefixes prefixes) {
         this.relations = new AnnouncedRelations(binder, generated);
         this.generated = generated;
         this.rows = new RowDecoder(generated, limit);

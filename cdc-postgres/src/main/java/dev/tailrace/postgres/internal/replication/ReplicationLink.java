@@ -51,7 +51,7 @@ public final class ReplicationLink implements AutoCloseable {
             String publication,
             long lsn,
             boolean streaming,
- boolean messages)
+            boolean messages)
             throws SQLException, IOException {
         this.connections = connections;
         this.connection = connection;

@@ -1,11 +1,11 @@
 package dev.tailrace.postgres.internal.snapshot;
 
-import dev.tailrace.internal.change.MessageTable;
 import dev.tailrace.Position;
 import dev.tailrace.ResumePoint;
 import dev.tailrace.TableId;
 import dev.tailrace.TableSchema;
 import dev.tailrace.internal.change.ArrayRow;
+import dev.tailrace.internal.change.MessageTable;
 import dev.tailrace.internal.source.LogEvents;
 import dev.tailrace.internal.source.LogReader;
 import dev.tailrace.internal.source.RowLimit;
@@ -55,7 +55,9 @@ final class TappedLog implements LogReader {
     record Tap(LogEvents events, ChunkReaders readers) implements LogEvents {
         @Override
         public void begin(Position position, String transactionId, Instant commitTime) {
-            if (!transactionId.equals(MessageTable.NO_TRANSACTION)) {readers.logged(Long.parseLong(transactionId));}
+            if (!transactionId.equals(MessageTable.NO_TRANSACTION)) {
+                readers.logged(Long.parseLong(transactionId));
+            }
             events.begin(position, transactionId, commitTime);
         }
 

@@ -1,6 +1,5 @@
 package dev.tailrace.postgres.internal.status;
 
-import dev.tailrace.postgres.internal.pgoutput.MessagePrefixes;
 import dev.tailrace.Position;
 import dev.tailrace.ResumePoint;
 import dev.tailrace.internal.checkpoint.TableState;
@@ -10,6 +9,7 @@ import dev.tailrace.internal.source.LogLostException;
 import dev.tailrace.internal.source.SourceReport;
 import dev.tailrace.postgres.internal.connection.Connections;
 import dev.tailrace.postgres.internal.connection.Server;
+import dev.tailrace.postgres.internal.pgoutput.MessagePrefixes;
 import dev.tailrace.postgres.internal.replication.Publication;
 import dev.tailrace.postgres.internal.replication.Slot;
 import java.io.IOException;

@@ -2,13 +2,14 @@ package dev.tailrace.postgres.internal.status;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
-import dev.tailrace.postgres.internal.pgoutput.MessagePrefixes;
+
 import dev.tailrace.internal.checkpoint.TableState;
 import dev.tailrace.internal.jdbc.Sql;
 import dev.tailrace.internal.source.Backlog;
 import dev.tailrace.postgres.internal.catalog.TableNotes;
 import dev.tailrace.postgres.internal.connection.Connections;
 import dev.tailrace.postgres.internal.connection.PgText;
+import dev.tailrace.postgres.internal.pgoutput.MessagePrefixes;
 import dev.tailrace.postgres.internal.replication.OwnNames;
 import dev.tailrace.postgres.internal.replication.ReplicationLink;
 import dev.tailrace.postgres.internal.replication.Slot;
@@ -58,8 +59,13 @@ public final class SlotPeek {
     private final Set<Long> uncaptured = new HashSet<>();
     private @Nullable Instant commitTime;
 
-    public SlotPeek(Connection control, Connections connections, Slot slot, Collection<TableState> tables, MessagePrefixes messages) {
- this.messages = messages;
+    public SlotPeek(
+            Connection control,
+            Connections connections,
+            Slot slot,
+            Collection<TableState> tables,
+            MessagePrefixes messages) {
+        this.messages = messages;
         this.control = control;
         this.connections = connections;
         this.slot = slot;
@@ -84,7 +90,9 @@ public final class SlotPeek {
                     "SELECT pg_copy_logical_replication_slot(" + PgText.literal(slot.name()) + ", "
                             + PgText.literal(copy) + ", true)");
             return read(
-                    new ReplicationLink(connections, replication, copy, publication, lsn, false, !messages.isEmpty()), room.end(), deadline);
+                    new ReplicationLink(connections, replication, copy, publication, lsn, false, !messages.isEmpty()),
+                    room.end(),
+                    deadline);
         } finally {
             connections.release(replication);
             awaitGone(copy);
@@ -116,7 +124,8 @@ public final class SlotPeek {
                 if (isWanted(message.position(WRAPPER_BYTES))) {
                     return inTransaction
                             ? new Backlog.Since(requireNonNull(commitTime))
-                            : new Backlog.Unknown(commitTime, "the oldest change is a non-transactional message, which has no time");
+                            : new Backlog.Unknown(
+                                    commitTime, "the oldest change is a non-transactional message, which has no time");
                 }
             } else if (commitTime != null && changesCaptured(message.position(WRAPPER_BYTES))) {
                 return new Backlog.Since(commitTime);
@@ -133,7 +142,8 @@ public final class SlotPeek {
         int from = message.position() + MESSAGE_HEADER_BYTES;
         for (int end = from; end + Integer.BYTES < message.limit(); end++) {
             if (message.get(end) == 0) {
-                return messages.wants(UTF_8.decode(message.slice(from, end - from)).toString(), message.getInt(end + 1));
+                return messages.wants(
+                        UTF_8.decode(message.slice(from, end - from)).toString(), message.getInt(end + 1));
             }
         }
         return true;

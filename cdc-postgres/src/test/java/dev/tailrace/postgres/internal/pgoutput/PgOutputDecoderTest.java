@@ -175,7 +175,8 @@ class PgOutputDecoderTest {
                 null,
                 limit,
                 null,
-                Wire.START, MessagePrefixes.NONE);
+                Wire.START,
+                MessagePrefixes.NONE);
     }
 
     private static List<byte[]> transaction(List<Update> updates) throws IOException {

@@ -107,7 +107,8 @@ class PgOutputFuzzTest {
                 (first, count) -> Collections.nCopies(count, CommitLog.Outcome.KEPT),
                 RowLimit.byDefault(),
                 new Spool(SpoolSpace.byDefault()),
-                Wire.START, MessagePrefixes.NONE.plus("m"));
+                Wire.START,
+                MessagePrefixes.NONE.plus("m"));
         ReadingEvents events = new ReadingEvents();
         for (byte[] message : stream) {
             Wire.feed(new Message(ByteBuffer.wrap(message)), decoder, events);

@@ -177,6 +177,7 @@ class StreamedDecodingTest {
                         List.of(new Relation.Slot(0, parser, true)),
                         List.of(),
                         Set.of()));
-        return new PgOutputDecoder(binder, new GeneratedValues(null), commitLog, RowLimit.byDefault(), spool, from, MessagePrefixes.NONE);
+        return new PgOutputDecoder(
+                binder, new GeneratedValues(null), commitLog, RowLimit.byDefault(), spool, from, MessagePrefixes.NONE);
     }
 }
