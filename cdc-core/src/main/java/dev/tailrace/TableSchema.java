@@ -36,7 +36,8 @@ public final class TableSchema {
     /**
      * Describes a table.
      *
-     * @param engine the source's kind: {@code postgresql}, {@code mysql}, {@code mariadb}, {@code sqlserver} or {@code oracle}
+     * @param engine the source's kind: {@code postgresql}, {@code mysql}, {@code mariadb}, {@code sqlserver} or
+     *     {@code oracle}; for another database with no log, such as {@code jdbc h2}
      * @param key the names of the key columns; empty if the table has no key
      */
     public static TableSchema of(String engine, TableId table, List<Column> columns, List<String> key) {

@@ -68,7 +68,7 @@ final class Mirror implements Sink {
         }
     }
 
-    private static String text(Row row) {
+    static String text(Row row) {
         return IntStream.range(0, row.schema().columns().size())
                 .filter(i -> !row.isAbsent(i))
                 .mapToObj(row::getString)

@@ -2,7 +2,7 @@ package dev.tailrace.merge;
 
 /** A kind of target database. More will be added, so a switch over these needs a default. */
 public enum Dialect {
-    /** A file or an in-memory database, in the pipeline's own process. */
+    /** Version 1.4 or later. */
     DUCKDB,
     /** {@link MergeSink} needs version 14 or later, and the text of {@link MergeSql} 15 or later. */
     POSTGRESQL,
@@ -10,9 +10,9 @@ public enum Dialect {
     MYSQL,
     /** Version 10.6 or later. It differs from {@link #MYSQL} in its collations and its limit on recursion. */
     MARIADB,
-    /** Version 3.35 or later. */
+    /** Version 3.37 or later. */
     SQLITE,
-    /** Version 2. */
+    /** Version 2.3 or later. */
     H2,
     /** Version 2016 or later. This and the following have only the text of {@link MergeSql}, and no sink. */
     SQLSERVER,

@@ -16,6 +16,7 @@ import dev.tailrace.testkit.internal.script.ShortRun;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -75,6 +76,18 @@ class InterleavedSnapshotTest {
         assertThat(logged(played))
                 .hasSize(7)
                 .isEqualTo(logged(recorded).stream().distinct().toList());
+    }
+
+    @Test
+    void aFormat2FilePlaysWhole() {
+        RecordingSink played = RecordingSink.create(Duration.ZERO);
+        Playback.ofResource("/format-2.cdc").deliverTo(played);
+
+        first.update(1, "changed").delete(2).insert(0, "new").replace(List.of(5), 2, Row.ABSENT);
+        first.insert(7, "after its sweep");
+        played.awaitRows(first);
+        played.awaitRows(second);
+        assertThat(logged(played)).hasSize(7);
     }
 
     private static List<String> logged(RecordingSink sink) {
