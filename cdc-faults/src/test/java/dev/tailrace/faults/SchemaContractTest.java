@@ -4,15 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tailrace.Batch;
-import dev.tailrace.Checkpoint;
 import dev.tailrace.CheckpointStore;
-import dev.tailrace.CheckpointingSink;
 import dev.tailrace.Column;
 import dev.tailrace.Operation;
 import dev.tailrace.Pipeline;
 import dev.tailrace.PipelineBuilder;
 import dev.tailrace.SchemaPolicy;
-import dev.tailrace.SinkContext;
 import dev.tailrace.Source;
 import dev.tailrace.TableEvent;
 import dev.tailrace.TailraceException;
@@ -22,10 +19,10 @@ import dev.tailrace.faults.takeover.Keeper.Database;
 import dev.tailrace.merge.MergeSink;
 import dev.tailrace.mysql.MySqlSource;
 import dev.tailrace.postgres.PostgresSource;
+import dev.tailrace.testkit.internal.conformance.WatchedSink;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -87,33 +84,14 @@ class SchemaContractTest {
                 .checkpoints(store)
                 .schemaChanges(policy)
                 .backoff(Duration.ofMillis(20), Duration.ofMillis(200))
-                .sink(new Watched(MergeSink.into(target.dataSource()), events));
+                .sink(new WatchedSink(MergeSink.into(target.dataSource()), this::noteEvents));
     }
 
-    private record Watched(MergeSink sink, List<TableEvent> events) implements CheckpointingSink {
-        @Override
-        public Optional<Checkpoint> loadCheckpoint(String pipeline) {
-            return sink.loadCheckpoint(pipeline);
-        }
-
-        @Override
-        public void open(SinkContext context) {
-            sink.open(context);
-        }
-
-        @Override
-        public void write(Batch batch) {
-            sink.write(batch);
-            batch.changes().stream()
-                    .filter(TableEvent.class::isInstance)
-                    .map(TableEvent.class::cast)
-                    .forEach(events::add);
-        }
-
-        @Override
-        public void close() {
-            sink.close();
-        }
+    private void noteEvents(Batch batch) {
+        batch.changes().stream()
+                .filter(TableEvent.class::isInstance)
+                .map(TableEvent.class::cast)
+                .forEach(events::add);
     }
 
     private void sync(SchemaPolicy policy) throws InterruptedException {

@@ -6,21 +6,17 @@ import static dev.tailrace.jdbc.Runs.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.tailrace.Batch;
-import dev.tailrace.Checkpoint;
-import dev.tailrace.CheckpointingSink;
 import dev.tailrace.Pipeline;
-import dev.tailrace.SinkContext;
 import dev.tailrace.jdbc.JdbcSource.Capture;
 import dev.tailrace.merge.MergeSink;
 import dev.tailrace.merge.TableMode;
 import dev.tailrace.testkit.Eventually;
 import dev.tailrace.testkit.TestDatabase;
+import dev.tailrace.testkit.internal.conformance.WatchedSink;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
@@ -33,30 +29,6 @@ class ReloadTest {
 
     @TempDir
     Path folder;
-
-    /** Looks at the target from another connection after each batch. */
-    private record Watched(MergeSink sink, Runnable look) implements CheckpointingSink {
-        @Override
-        public Optional<Checkpoint> loadCheckpoint(String pipeline) {
-            return sink.loadCheckpoint(pipeline);
-        }
-
-        @Override
-        public void open(SinkContext context) {
-            sink.open(context);
-        }
-
-        @Override
-        public void write(Batch batch) {
-            sink.write(batch);
-            look.run();
-        }
-
-        @Override
-        public void close() {
-            sink.close();
-        }
-    }
 
     @ParameterizedTest
     @EnumSource
@@ -80,7 +52,7 @@ class ReloadTest {
             Set<List<String>> seen = new HashSet<>();
             Runnable watched = () -> catchUp(pipeline(reload.build(), folder)
                     .batchSize(2)
-                    .sink(new Watched(merge.get(), () -> seen.add(rows(target, LIVE)))));
+                    .sink(new WatchedSink(merge.get(), batch -> seen.add(rows(target, LIVE)))));
             source.execute("DELETE FROM items WHERE id = 1");
             source.execute("UPDATE items SET n = CASE id WHEN 7 THEN 'unfit' ELSE 1 END");
             assertThatThrownBy(watched::run).hasMessageContaining("Column n");

@@ -41,7 +41,7 @@ public final class MySqlSource implements Source {
         private @Nullable Duration snapshotLock;
 
         private Builder(String url) {
-            super(url, new NameRules("`\"", false));
+            super(url, NameRules.MYSQL);
             DriverOptions.of(options().url(), options().networkTimeout());
         }
 

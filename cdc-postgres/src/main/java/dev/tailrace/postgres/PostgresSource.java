@@ -48,7 +48,7 @@ public final class PostgresSource implements Source {
         private @Nullable Boolean transactionStreaming;
 
         private Builder(String url) {
-            super(url, new NameRules("\"", true));
+            super(url, NameRules.POSTGRESQL);
             Connections.checkUrl(options().url());
         }
 

@@ -1,6 +1,7 @@
 package dev.tailrace.internal.checkpoint;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import java.io.File;
 import java.io.FileOutputStream;
@@ -21,18 +22,19 @@ public final class DurableFiles {
             out.getFD().sync();
         }
         Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-        syncFolderOf(file);
+        syncFolder(requireNonNull(file.getParent()));
     }
 
     static void delete(Path file) throws IOException {
         if (Files.deleteIfExists(file)) {
-            syncFolderOf(file);
+            syncFolder(requireNonNull(file.getParent()));
         }
     }
 
-    private static void syncFolderOf(Path file) throws IOException {
+    /** Makes the names in the folder durable. */
+    public static void syncFolder(Path folder) throws IOException {
         if (File.separatorChar == '/') { // Windows cannot open a folder
-            try (FileChannel channel = FileChannel.open(file.getParent(), StandardOpenOption.READ)) {
+            try (FileChannel channel = FileChannel.open(folder, StandardOpenOption.READ)) {
                 channel.force(true);
             }
         }

@@ -84,10 +84,19 @@ public record PipelineState(
 
     /** By how far the log is delivered. Checkpoints that tie can still differ in their tables' states. */
     public static int compareProgress(PipelineState one, PipelineState other) {
-        int byResume = Objects.compare(one.resume, other.resume, Comparator.nullsFirst(Comparator.naturalOrder()));
+        return compareProgress(one.resume, one.delivered, other.resume, other.delivered);
+    }
+
+    /** The same for checkpoints of which only these parts are at hand, with the resume points in any form that sorts. */
+    public static <R extends Comparable<R>> int compareProgress(
+            @Nullable R resume,
+            @Nullable OrderKey delivered,
+            @Nullable R otherResume,
+            @Nullable OrderKey otherDelivered) {
+        int byResume = Objects.compare(resume, otherResume, Comparator.nullsFirst(Comparator.naturalOrder()));
         return byResume != 0
                 ? byResume
-                : Objects.compare(one.delivered, other.delivered, Comparator.nullsFirst(Comparator.naturalOrder()));
+                : Objects.compare(delivered, otherDelivered, Comparator.nullsFirst(Comparator.naturalOrder()));
     }
 
     /** Whether the pipeline may have created anything under this id. */
@@ -107,14 +116,10 @@ public record PipelineState(
                 && tableStates.values().stream().allMatch(table -> table.snapshot() == TableState.Snapshotted.DETACHED);
     }
 
-    /** Whether a sink should show each snapshot of a table all at once. */
-    public static boolean swapsTables(@Nullable ResumePoint point) {
-        return point != null && "reload".equals(point.data().get("capture"));
-    }
-
     /** Whether a snapshot that is to show all at once has begun and not ended. */
     public boolean isInsideSwap() {
-        return swapsTables(resume) && snapshots.scans().values().stream().anyMatch(scan -> scan.begun() != null);
+        return CaptureMark.swapsTables(resume)
+                && snapshots.scans().values().stream().anyMatch(scan -> scan.begun() != null);
     }
 
     public PipelineState withOwner(long token, boolean bySink) {

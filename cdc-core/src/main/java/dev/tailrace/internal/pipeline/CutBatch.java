@@ -1,22 +1,14 @@
 package dev.tailrace.internal.pipeline;
 
-import dev.tailrace.Acknowledgement;
-import dev.tailrace.Batch;
 import dev.tailrace.Change;
 import dev.tailrace.internal.checkpoint.PipelineState;
-import java.util.Collections;
+import dev.tailrace.internal.sink.WholeBatch;
 import java.util.List;
-import java.util.function.Consumer;
 
-/** The one implementation of {@link Batch}. */
-public final class CutBatch implements Batch {
-    private final List<Change> changes;
-    private final PipelineState checkpoint;
-    private final boolean catchesUp;
-    private final boolean followsGap;
+/** A batch as the reading thread cuts it. */
+public final class CutBatch extends WholeBatch {
     private final boolean mayHoldSnapshot;
     private final Receipt receipt;
-    private volatile boolean deferred;
 
     /** Takes over the list. */
     public CutBatch(List<Change> changes, PipelineState checkpoint, boolean catchesUp, boolean followsGap) {
@@ -29,11 +21,8 @@ public final class CutBatch implements Batch {
             boolean catchesUp,
             boolean followsGap,
             boolean mayHoldSnapshot) {
+        super(changes, checkpoint, catchesUp, followsGap);
         this.mayHoldSnapshot = mayHoldSnapshot;
-        this.changes = Collections.unmodifiableList(changes);
-        this.checkpoint = checkpoint;
-        this.catchesUp = catchesUp;
-        this.followsGap = followsGap;
         this.receipt = new Receipt(checkpoint);
     }
 
@@ -43,52 +32,13 @@ public final class CutBatch implements Batch {
         return last != null && last.transactionId() != null && !last.endsTransaction();
     }
 
-    @Override
-    public List<Change> changes() {
-        return changes;
-    }
-
-    @Override
-    public void forEach(Consumer<? super Change> action) {
-        changes.forEach(action);
-    }
-
-    @Override
-    public PipelineState checkpoint() {
-        return checkpoint;
-    }
-
-    @Override
-    public boolean catchesUp() {
-        return catchesUp;
-    }
-
-    @Override
-    public boolean followsGap() {
-        return followsGap;
-    }
-
-    @Override
-    public Acknowledgement acknowledgeLater() {
-        deferred = true;
-        return receipt;
-    }
-
     /** False if it has no read and no sweep. */
     boolean mayHoldSnapshot() {
         return mayHoldSnapshot;
     }
 
-    boolean isDeferred() {
-        return deferred;
-    }
-
-    Receipt receipt() {
-        return receipt;
-    }
-
     @Override
-    public String toString() {
-        return "Batch of " + changes.size() + " changes";
+    protected Receipt receipt() {
+        return receipt;
     }
 }

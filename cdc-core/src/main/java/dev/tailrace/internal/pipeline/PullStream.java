@@ -39,20 +39,15 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** One connection's worth of batches: a reading thread on one side of a handoff, and the ledger on the other. */
 public final class PullStream implements ChangeStream {
-    private static final Logger LOG = LoggerFactory.getLogger(PullStream.class);
     private static final long POLL_SLICE_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
     private static final long GRACE_MILLIS = 1_000;
     private static final long ABORT_MILLIS = 15_000;
 
-    private final Settings settings;
     private final Steering steering;
-    private final @Nullable SourceSession session;
-    private final Spool spool;
+    private final SourceHold hold;
     private final Handoff handoff = new Handoff();
     private final Ledger ledger;
     private final Thread reader;
@@ -60,16 +55,9 @@ public final class PullStream implements ChangeStream {
     private CheckpointStore.@Nullable Lease ownLease;
 
     private PullStream(
-            Settings settings,
-            @Nullable SourceSession session,
-            Function<Handoff, Runnable> reading,
-            Ledger ledger,
-            Spool spool,
-            Steering steering) {
-        this.settings = settings;
+            Settings settings, SourceHold hold, Function<Handoff, Runnable> reading, Ledger ledger, Steering steering) {
         this.steering = steering;
-        this.session = session;
-        this.spool = spool;
+        this.hold = hold;
         this.ledger = ledger;
         this.reader = new Thread(reading.apply(handoff), "tailrace-" + settings.name() + "-reader");
         reader.setDaemon(true);
@@ -159,10 +147,9 @@ public final class PullStream implements ChangeStream {
             PipelineState ahead = Spread.of(sink).aheadOf(state);
             PullStream stream = new PullStream(
                     settings,
-                    session,
+                    new SourceHold.Live(settings, session, spool),
                     handoff -> new Capture(settings, open, inspection, handoff, ledger, steering, ahead),
                     ledger,
-                    spool,
                     steering);
             stream.reader.start();
             return stream;
@@ -199,10 +186,9 @@ public final class PullStream implements ChangeStream {
                     new Ledger(sink instanceof CheckpointingSink ? ReplayCapture.NO_STORE : lease, course.start());
             PullStream stream = new PullStream(
                     settings,
-                    null,
+                    SourceHold.NONE,
                     handoff -> new ReplayCapture(settings, reading, course, handoff),
                     ledger,
-                    new Spool(settings.spool()),
                     steering);
             stream.reader.start();
             return stream;
@@ -298,32 +284,15 @@ public final class PullStream implements ChangeStream {
             handoff.close();
             interrupted |= Threads.join(reader, GRACE_MILLIS);
             if (reader.isAlive()) {
-                if (session != null) {
-                    session.abort();
-                }
+                hold.abort();
                 reader.interrupt();
                 interrupted |= Threads.join(reader, ABORT_MILLIS);
             }
-            spool.close();
-            if (session != null && ledger.saved().isReleased()) {
-                leaveSource();
-            }
+            hold.release(ledger.saved());
             Failures.closeQuietly(ownLease);
             if (interrupted) {
                 Thread.currentThread().interrupt();
             }
-        }
-    }
-
-    /** After a finished snapshot, and no more, a slot that nobody reads would fill the source's disk. */
-    private void leaveSource() {
-        try (SourceSession last = settings.connector().connect(ledger.saved())) {
-            last.drop();
-        } catch (SQLException | TailraceException e) {
-            LOG.warn(
-                    "The source may still hold its log for pipeline {}. Run `cdc drop`. {}",
-                    settings.name(),
-                    Failures.headline(Failures.ofSource(e)));
         }
     }
 }

@@ -8,14 +8,13 @@ import dev.tailrace.RowChange;
 import dev.tailrace.Sink;
 import dev.tailrace.TableId;
 import dev.tailrace.TailraceException;
-import dev.tailrace.internal.change.CapturedEvent;
-import dev.tailrace.internal.change.CapturedRow;
 import dev.tailrace.internal.change.HeapWeight;
 import dev.tailrace.internal.checkpoint.PipelineState;
 import dev.tailrace.internal.jdbc.Failures;
 import dev.tailrace.internal.replay.Archive;
 import dev.tailrace.internal.replay.ReplayCourse;
 import dev.tailrace.internal.replay.UnfinishedReplay;
+import dev.tailrace.internal.sink.Selections;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
@@ -142,9 +141,8 @@ final class ReplayCapture implements Runnable {
     }
 
     private void endTransaction() {
-        Change last = changes.get(changes.size() - 1);
-        changes.set(
-                changes.size() - 1, last instanceof CapturedRow row ? row.asLast() : ((CapturedEvent) last).asLast());
+        int last = changes.size() - 1;
+        changes.set(last, Selections.asLast(changes.get(last)));
     }
 
     /** Between transactions if it can, and never between the halves of a key change. */

@@ -10,7 +10,6 @@ import dev.tailrace.RetryableException;
 import dev.tailrace.Sink;
 import dev.tailrace.TailraceException;
 import dev.tailrace.internal.checkpoint.PipelineState;
-import dev.tailrace.internal.checkpoint.ScanState;
 import dev.tailrace.internal.jdbc.Failures;
 import dev.tailrace.internal.lease.Candidate;
 import dev.tailrace.internal.lease.JdbcCheckpointStore;
@@ -259,36 +258,17 @@ public final class RunningPipeline extends SteerablePipeline {
             } finally {
                 Failures.closeQuietly(() -> stream.ledger().save());
                 lastSaved = stream.ledger().saved();
-                if (hasProgressed(before, lastSaved)) {
+                if (isCaughtUp() || Headway.isMade(before, lastSaved)) {
                     backoff.reset();
                 }
             }
         }
     }
 
-    /** A snapshot that keeps starting over moves the position too, and is no progress. */
-    private boolean hasProgressed(PipelineState before, PipelineState after) {
+    private boolean isCaughtUp() {
         synchronized (lock) {
-            if (caughtUp) {
-                return true;
-            }
+            return caughtUp;
         }
-        long doneBefore = before.tables().stream()
-                .filter(table -> !before.isSnapshotPending(table))
-                .count();
-        long done = after.tables().stream()
-                .filter(table -> !after.isSnapshotPending(table))
-                .count();
-        return done > doneBefore
-                || resumableRows(after) > resumableRows(before)
-                || (done == after.tables().size() && !Objects.equals(before.delivered(), after.delivered()));
-    }
-
-    private static long resumableRows(PipelineState state) {
-        return state.snapshots().scans().values().stream()
-                .filter(scan -> scan.order() != null)
-                .mapToLong(ScanState::rows)
-                .sum();
     }
 
     private void waitAfter(RetryableException cause) throws InterruptedException {

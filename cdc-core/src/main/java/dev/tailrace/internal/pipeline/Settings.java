@@ -5,7 +5,6 @@ import dev.tailrace.CheckpointingSink;
 import dev.tailrace.SchemaPolicy;
 import dev.tailrace.Sink;
 import dev.tailrace.SnapshotMode;
-import dev.tailrace.internal.replay.Archive;
 import dev.tailrace.internal.snapshot.SnapshotOptions;
 import dev.tailrace.internal.source.Connector;
 import dev.tailrace.internal.spool.SpoolSpace;
@@ -31,7 +30,7 @@ public record Settings(
     }
 
     boolean endsWhenCaughtUp() {
-        return snapshots.mode() == SnapshotMode.ONLY || connector instanceof Archive;
+        return snapshots.mode() == SnapshotMode.ONLY || connector.isReplay();
     }
 
     Settings withConnector(Connector other) {
@@ -51,7 +50,7 @@ public record Settings(
             }
         } else if (store != null) {
             return store;
-        } else if (!(sink instanceof CheckpointingSink) && !(connector instanceof Archive)) {
+        } else if (!(sink instanceof CheckpointingSink) && !connector.isReplay()) {
             throw new IllegalStateException(
                     "The pipeline has nowhere to keep its checkpoint. Call checkpoints(CheckpointStore.file(...)).");
         }

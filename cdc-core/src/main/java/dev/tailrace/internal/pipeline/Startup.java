@@ -2,7 +2,6 @@ package dev.tailrace.internal.pipeline;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.tailrace.Checkpoint;
 import dev.tailrace.CheckpointStore;
 import dev.tailrace.CheckpointingSink;
 import dev.tailrace.Finding;
@@ -21,6 +20,7 @@ import dev.tailrace.internal.checkpoint.TableState;
 import dev.tailrace.internal.filter.Screen;
 import dev.tailrace.internal.jdbc.Failures;
 import dev.tailrace.internal.replay.UnfinishedReplay;
+import dev.tailrace.internal.sink.CheckpointQuestion;
 import dev.tailrace.internal.source.Advice;
 import dev.tailrace.internal.source.Connector;
 import dev.tailrace.internal.source.Inspection;
@@ -57,15 +57,9 @@ final class Startup {
         return askKeeper(sink, keeper -> keeper.loadCheckpoint(name));
     }
 
-    private interface Question {
-        Optional<Checkpoint> ask(CheckpointingSink keeper) throws Exception;
-    }
-
-    private static Optional<PipelineState> askKeeper(@Nullable Sink sink, Question question) {
+    private static Optional<PipelineState> askKeeper(@Nullable Sink sink, CheckpointQuestion question) {
         try {
-            return sink instanceof CheckpointingSink keeper
-                    ? question.ask(keeper).map(PipelineState::from)
-                    : Optional.empty();
+            return sink instanceof CheckpointingSink keeper ? question.stateOf(keeper) : Optional.empty();
         } catch (Exception e) {
             throw Failures.ofSink(e);
         }

@@ -5,7 +5,6 @@ import dev.tailrace.Pipeline;
 import dev.tailrace.SnapshotProgress;
 import dev.tailrace.TableId;
 import dev.tailrace.internal.checkpoint.Request;
-import dev.tailrace.internal.replay.Archive;
 import dev.tailrace.internal.source.Connector;
 import java.util.List;
 
@@ -74,7 +73,7 @@ abstract class SteerablePipeline implements Pipeline {
         requireAlive();
         if (settings.connector().isEphemeral()) {
             throw new IllegalStateException("An ephemeral source takes no snapshot.");
-        } else if (settings.connector() instanceof Archive) {
+        } else if (settings.connector().isReplay()) {
             throw new IllegalStateException("A replay takes no snapshot.");
         }
         steering.post(Request.of(kind, about));

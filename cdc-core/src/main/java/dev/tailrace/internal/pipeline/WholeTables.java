@@ -4,7 +4,7 @@ import dev.tailrace.Operation;
 import dev.tailrace.TableId;
 import dev.tailrace.internal.change.ArrayRow;
 import dev.tailrace.internal.change.CapturedRow;
-import dev.tailrace.internal.checkpoint.PipelineState;
+import dev.tailrace.internal.checkpoint.CaptureMark;
 import dev.tailrace.internal.jdbc.Failures;
 import dev.tailrace.internal.snapshot.Scan;
 import dev.tailrace.internal.snapshot.Scans;
@@ -110,7 +110,7 @@ final class WholeTables {
         private final TableId id;
         private final List<SourceTable> later;
         private final boolean mayFlow;
-        private final boolean swaps = PipelineState.swapsTables(batcher.pinResumePoint());
+        private final boolean swaps = CaptureMark.swapsTables(batcher.pinResumePoint());
         private final Scan scan;
         private SnapshotKeys keys;
         private @Nullable OpenLog log;

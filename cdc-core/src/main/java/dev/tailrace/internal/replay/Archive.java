@@ -19,6 +19,11 @@ public interface Archive extends Connector {
     Reading open(SpoolSpace space);
 
     @Override
+    default boolean isReplay() {
+        return true;
+    }
+
+    @Override
     default SourceSession connect(PipelineState state) {
         throw new TailraceException(
                 "A replay has no database to check or change.\nFix: use the pipeline's real source.");

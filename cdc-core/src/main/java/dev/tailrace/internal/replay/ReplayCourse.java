@@ -8,6 +8,7 @@ import dev.tailrace.ResumePoint;
 import dev.tailrace.TableEvent;
 import dev.tailrace.TableId;
 import dev.tailrace.TableSchema;
+import dev.tailrace.internal.change.OrderKeys;
 import dev.tailrace.internal.checkpoint.PipelineState;
 import dev.tailrace.internal.checkpoint.ScanState;
 import dev.tailrace.internal.checkpoint.SnapshotState;
@@ -124,12 +125,9 @@ public final class ReplayCourse {
                 note(event);
             }
         }
-        // Keys rise, but for a sweep's.
-        for (int n = changes.size() - 1; n >= 0; n--) {
-            reached = higher(reached, changes.get(n).order());
-            if (changes.get(n).operation() != Operation.SWEEP) {
-                break;
-            }
+        OrderKey highest = OrderKeys.highest(changes);
+        if (highest != null) {
+            reached = OrderKeys.higher(reached, highest);
         }
         return current();
     }
@@ -216,9 +214,5 @@ public final class ReplayCourse {
     public boolean endsInside(Change last) {
         ResumePoint resume = archived.resume();
         return reachesEnd && resume != null && resume.position().compareTo(last.position()) <= 0;
-    }
-
-    private static OrderKey higher(@Nullable OrderKey one, OrderKey other) {
-        return one != null && one.compareTo(other) > 0 ? one : other;
     }
 }

@@ -1,6 +1,7 @@
 package dev.tailrace.internal.selection;
 
 import dev.tailrace.TableId;
+import java.util.Optional;
 
 /**
  * How a database reads names in SQL.
@@ -8,6 +9,13 @@ import dev.tailrace.TableId;
  * @param quotes each character that may open a quoted name
  */
 public record NameRules(String quotes, Folding folding) {
+    /** For a name whose database is not known. */
+    public static final String ANY_QUOTES = "\"`[";
+
+    public static final NameRules POSTGRESQL = new NameRules("\"", Folding.LOWER);
+
+    public static final NameRules MYSQL = new NameRules("`\"", Folding.NONE);
+
     /** Whether letter case counts there is up to the collation, so names are taken as they are written. */
     public static final NameRules SQL_SERVER = new NameRules("\"[", Folding.NONE);
 
@@ -23,6 +31,17 @@ public record NameRules(String quotes, Folding folding) {
 
     public NameRules(String quotes, boolean foldsToLower) {
         this(quotes, foldsToLower ? Folding.LOWER : Folding.NONE);
+    }
+
+    /** Those of the source with a log whose tables' schemas name this engine. */
+    public static Optional<NameRules> ofEngine(String engine) {
+        return switch (engine) {
+            case "postgresql" -> Optional.of(POSTGRESQL);
+            case "mysql", "mariadb" -> Optional.of(MYSQL);
+            case "sqlserver" -> Optional.of(SQL_SERVER);
+            case "oracle" -> Optional.of(ORACLE);
+            default -> Optional.empty();
+        };
     }
 
     /** The character that ends what this one opens, unless it is doubled. */

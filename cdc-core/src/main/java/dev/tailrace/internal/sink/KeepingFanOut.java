@@ -88,17 +88,11 @@ final class KeepingFanOut extends FanOutSink implements CheckpointingSink, Sprea
         return slowest(sink -> sink.peekCheckpoint(pipeline));
     }
 
-    @FunctionalInterface
-    private interface Question {
-        Optional<Checkpoint> ask(CheckpointingSink sink) throws Exception;
-    }
-
     /** Null if the first keeper has none. It lists the tables that a keeper has lost, since the others need their log. */
-    private @Nullable PipelineState slowest(Question question) throws Exception {
+    private @Nullable PipelineState slowest(CheckpointQuestion question) throws Exception {
         PipelineState slowest = null;
         for (Keeper keeper : keepers) {
-            PipelineState held =
-                    question.ask(keeper.sink).map(PipelineState::from).orElse(null);
+            PipelineState held = question.stateOf(keeper.sink).orElse(null);
             if (slowest == null && held == null) {
                 return null;
             } else if (held != null) {

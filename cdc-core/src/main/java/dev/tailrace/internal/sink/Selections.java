@@ -36,8 +36,13 @@ public final class Selections {
             if (!change.endsTransaction()
                     && (i + 1 == kept.size() || !kept.get(i + 1).position().equals(change.position()))
                     && ends.contains(change.position())) {
-                kept.set(i, change instanceof CapturedRow row ? row.asLast() : ((CapturedEvent) change).asLast());
+                kept.set(i, asLast(change));
             }
         }
+    }
+
+    /** The same change, marked as the end of its transaction. */
+    public static Change asLast(Change change) {
+        return change instanceof CapturedRow row ? row.asLast() : ((CapturedEvent) change).asLast();
     }
 }

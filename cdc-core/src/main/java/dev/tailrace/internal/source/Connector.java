@@ -12,7 +12,7 @@ public interface Connector {
 
     /** How the source's SQL writes names. */
     default NameRules names() {
-        return new NameRules("\"", true);
+        return NameRules.POSTGRESQL;
     }
 
     /** This source with more or fewer tables, named as in its builder. */
@@ -23,6 +23,11 @@ public interface Connector {
     /** False if changes are found by queries. Such a source applies the row filters itself. */
     default boolean hasLog() {
         return true;
+    }
+
+    /** Whether the changes are another pipeline's, from an archive that ends. There is no snapshot, and no log to hold. */
+    default boolean isReplay() {
+        return false;
     }
 
     /** Whether the source keeps no place in the log between connections, and takes no snapshot. */

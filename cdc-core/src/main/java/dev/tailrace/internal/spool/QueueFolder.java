@@ -1,16 +1,14 @@
 package dev.tailrace.internal.spool;
 
 import dev.tailrace.TailraceException;
+import dev.tailrace.internal.checkpoint.DurableFiles;
 import dev.tailrace.internal.checkpoint.PipelineState;
-import java.io.File;
 import java.io.IOException;
 import java.io.RandomAccessFile;
-import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -96,7 +94,7 @@ public final class QueueFolder {
         }
         Files.createDirectory(path, PrivateFiles.folder(path));
         save(empty);
-        sync(space.folder());
+        DurableFiles.syncFolder(space.folder());
     }
 
     void save(Manifest manifest) throws IOException {
@@ -106,14 +104,14 @@ public final class QueueFolder {
             file.getFD().sync();
         }
         Files.move(draft, path.resolve(MANIFEST), StandardCopyOption.ATOMIC_MOVE);
-        sync(path);
+        DurableFiles.syncFolder(path);
     }
 
     /** The name is durable before a manifest can speak of it. */
     RandomAccessFile createSegment(long number) throws IOException {
         RandomAccessFile file = createFile(segment(number));
         try {
-            sync(path);
+            DurableFiles.syncFolder(path);
             return file;
         } catch (IOException e) {
             file.close();
@@ -146,7 +144,7 @@ public final class QueueFolder {
             Files.delete(segment(number));
         }
         Files.deleteIfExists(path.resolve(DRAFT));
-        sync(path);
+        DurableFiles.syncFolder(path);
         Files.deleteIfExists(path.resolve(MANIFEST));
         try {
             Files.delete(path);
@@ -167,14 +165,6 @@ public final class QueueFolder {
         Files.deleteIfExists(file);
         return new RandomAccessFile(
                 Files.createFile(file, PrivateFiles.file(file)).toFile(), "rw");
-    }
-
-    private static void sync(Path folder) throws IOException {
-        if (File.separatorChar == '/') { // Windows cannot open a folder
-            try (FileChannel channel = FileChannel.open(folder, StandardOpenOption.READ)) {
-                channel.force(true);
-            }
-        }
     }
 
     @Override

@@ -106,7 +106,8 @@ final class Relay {
         }
         PipelineState had = foundAtLoad == null ? stored : foundAtLoad;
         token = foundAtLoad == null ? stored.fencingToken() + 1 : had.fencingToken();
-        if (!queue.isEmpty() && (foundAtLoad == null ? isPastQueue(had) : needsNoQueue(had))) {
+        if (!queue.isEmpty()
+                && (foundAtLoad == null ? Progress.isPastQueue(had, queue) : Progress.needsNoQueue(had, queue))) {
             had = discardQueue(had);
         } else if (!queue.isEmpty()) {
             token = Math.max(token, queue.tail().fencingToken() + 1);
@@ -250,7 +251,7 @@ final class Relay {
         }
         if (queue.isEmpty() && !enqueue(Entry.empty(stamped(ledger.held())), false)) {
             throw new RetryableException("The disk of the spool " + queue.folder() + " is full.");
-        } else if (needsNoQueue(found)) {
+        } else if (Progress.needsNoQueue(found, queue)) {
             discardQueue(found);
             throw new RetryableException("The sink is back, and goes on from its own checkpoint instead of the spool.");
         }
@@ -268,22 +269,6 @@ final class Relay {
         }
         evicts = true; // from now on, a lost connection of our own may hold locks
         return host.fromSink().get();
-    }
-
-    private boolean isPastQueue(PipelineState had) {
-        return Progress.compare(had, queue.tail()) > 0;
-    }
-
-    /** Throws if the sink lacks changes from before the queue, and depends on them. */
-    private boolean needsNoQueue(PipelineState had) {
-        if (Progress.BY_DELIVERED.compare(had, queue.base()) >= 0 || Progress.compare(had, queue.base()) > 0) {
-            return isPastQueue(had);
-        } else if (had.mayStartOver()) {
-            return true;
-        }
-        throw new TailraceException("The target's checkpoint lies before the start of the spool " + queue.folder()
-                + ". It was restored from a backup, or is another target.\nFix: check the target's URL. To go on with"
-                + " this target, delete that folder. " + QueueFolder.WITHOUT_IT);
     }
 
     private PipelineState discardQueue(PipelineState had) {

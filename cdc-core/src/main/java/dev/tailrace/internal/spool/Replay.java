@@ -92,7 +92,7 @@ final class Replay implements AutoCloseable {
         long start = cursor.bytesTaken();
         SpoolQueue.Place end = take(head, changes);
         if (!pastHad) {
-            int order = Progress.compare(previous, had);
+            int order = PipelineState.compareProgress(previous, had);
             pastHad = order > 0;
             return new Step(
                     new Entry(changes, without(lost, order < 0 ? had : previous), followsGap),
@@ -113,7 +113,7 @@ final class Replay implements AutoCloseable {
     }
 
     private SpoolQueue.Place take(SegmentReader.Head head, List<Change> into) {
-        int order = pastHad ? 1 : Progress.compare(head.checkpoint(), had);
+        int order = pastHad ? 1 : PipelineState.compareProgress(head.checkpoint(), had);
         List<Change> lacking = new ArrayList<>();
         SpoolQueue.Place end = cursor.take(change -> {
             if (!pastHad && hasHad(change, order)) {

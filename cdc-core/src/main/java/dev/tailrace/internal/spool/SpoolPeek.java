@@ -41,7 +41,7 @@ public final class SpoolPeek {
     /** The checkpoint from which the source is read on: the queue's last, if there is a queue. */
     public PipelineState tailOr(PipelineState sinkHas) {
         return read(sinkHas, manifest -> scan(manifest, manifest.last(), change -> false))
-                .filter(tail -> Progress.compare(tail, sinkHas) > 0)
+                .filter(tail -> PipelineState.compareProgress(tail, sinkHas) > 0)
                 .orElse(sinkHas);
     }
 

@@ -22,7 +22,7 @@ public final class Address {
     private static final Pattern ENGINE = Pattern.compile("jdbc:([a-z][\\w-]*):", Pattern.CASE_INSENSITIVE);
     private static final Pattern PASSWORD = Pattern.compile("(?i)[;:?&](?:password|pwd)=([^;&]+)");
     private static final Set<String> KNOWN_SYNTAX = Set.of("postgresql", "mysql", "mariadb", "sqlserver", "oracle");
-    private static final NameRules AS_WRITTEN = new NameRules("\"`[", NameRules.Folding.NONE);
+    private static final NameRules AS_WRITTEN = new NameRules(NameRules.ANY_QUOTES, NameRules.Folding.NONE);
     private static final String SQLITE_READ_ONLY = "1";
 
     private final String url;
@@ -61,11 +61,11 @@ public final class Address {
     public NameRules names() {
         String upper = url.toUpperCase(Locale.ROOT);
         return switch (engine) {
-            case "postgresql", "redshift" -> new NameRules("\"", true);
+            case "postgresql", "redshift" -> NameRules.POSTGRESQL;
             case "oracle", "db2", "derby", "hsqldb", "firebirdsql", "sap", "snowflake" -> NameRules.ORACLE;
             case "h2" ->
                 upper.contains("DATABASE_TO_LOWER=TRUE")
-                        ? new NameRules("\"", true)
+                        ? NameRules.POSTGRESQL
                         : upper.contains("DATABASE_TO_UPPER=FALSE") ? AS_WRITTEN : NameRules.ORACLE;
             default -> AS_WRITTEN;
         };

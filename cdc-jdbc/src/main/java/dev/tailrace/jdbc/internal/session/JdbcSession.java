@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tailrace.Position;
 import dev.tailrace.ResumePoint;
 import dev.tailrace.TableId;
+import dev.tailrace.internal.checkpoint.CaptureMark;
 import dev.tailrace.internal.checkpoint.PipelineState;
 import dev.tailrace.internal.checkpoint.TableState;
 import dev.tailrace.internal.jdbc.Failures;
@@ -165,8 +166,8 @@ final class JdbcSession implements SourceSession {
     public void report(ResumePoint saved, SourceReport report) {
         report.retainedBytes = 0L;
         report.facts.put(
-                Timeline.CAPTURE,
-                saved.data().getOrDefault(Timeline.CAPTURE, config.schedule().word()));
+                CaptureMark.KEY,
+                saved.data().getOrDefault(CaptureMark.KEY, config.schedule().word()));
         try {
             database.reader();
         } catch (SQLException e) {

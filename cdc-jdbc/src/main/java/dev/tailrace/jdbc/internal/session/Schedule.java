@@ -8,6 +8,7 @@ import java.util.Locale;
 
 /** When the source is looked at, and how. */
 public record Schedule(JdbcSource.Capture capture, Duration interval, Duration reconcileEvery, Clock clock) {
+    /** What a resume point holds under {@code CaptureMark.KEY}. */
     public String word() {
         return capture.name().toLowerCase(Locale.ROOT);
     }

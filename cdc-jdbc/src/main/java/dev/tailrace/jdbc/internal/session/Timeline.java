@@ -2,6 +2,7 @@ package dev.tailrace.jdbc.internal.session;
 
 import dev.tailrace.Position;
 import dev.tailrace.ResumePoint;
+import dev.tailrace.internal.checkpoint.CaptureMark;
 import dev.tailrace.internal.checkpoint.PipelineState;
 import java.time.Instant;
 import java.util.Map;
@@ -12,7 +13,6 @@ import org.jspecify.annotations.Nullable;
  * fencing token with a count. So no two sessions share one, and the clock has no say after the start.
  */
 final class Timeline {
-    static final String CAPTURE = "capture";
 
     private static final String LOOKED = "looked";
     private static final int COUNT_BITS = 36;
@@ -67,7 +67,7 @@ final class Timeline {
         return new ResumePoint(
                 now(),
                 looked == null
-                        ? Map.of(CAPTURE, schedule.word())
-                        : Map.of(CAPTURE, schedule.word(), LOOKED, Long.toString(looked.toEpochMilli())));
+                        ? Map.of(CaptureMark.KEY, schedule.word())
+                        : Map.of(CaptureMark.KEY, schedule.word(), LOOKED, Long.toString(looked.toEpochMilli())));
     }
 }

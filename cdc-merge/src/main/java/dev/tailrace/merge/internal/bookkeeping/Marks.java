@@ -1,5 +1,7 @@
 package dev.tailrace.merge.internal.bookkeeping;
 
+import static dev.tailrace.internal.change.OrderKeys.higher;
+
 import dev.tailrace.OrderKey;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -39,9 +41,5 @@ public record Marks(
 
     public Marks withHeld(@Nullable Witness tombstone) {
         return new Marks(purged, begun, read, time, tombstone);
-    }
-
-    private static OrderKey higher(@Nullable OrderKey mark, OrderKey key) {
-        return mark != null && mark.compareTo(key) > 0 ? mark : key;
     }
 }

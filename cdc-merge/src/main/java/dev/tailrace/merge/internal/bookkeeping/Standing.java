@@ -7,7 +7,6 @@ import dev.tailrace.Operation;
 import dev.tailrace.OrderKey;
 import dev.tailrace.internal.checkpoint.Fencing;
 import dev.tailrace.internal.checkpoint.PipelineState;
-import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -21,9 +20,6 @@ public record Standing(
         long token,
         String resume,
         @Nullable OrderKey delivered) {
-    private static final Comparator<Standing> BY_PROGRESS = Comparator.comparing(Standing::resume)
-            .thenComparing(Standing::delivered, Comparator.nullsFirst(Comparator.naturalOrder()));
-
     public static Standing of(Checkpoint checkpoint) {
         return new Standing(
                 checkpoint.pipelineId(),
@@ -42,7 +38,8 @@ public record Standing(
 
     /** Whether the batch's checkpoint is to replace this one, which a replayed batch's is not. */
     public boolean yieldsTo(Batch batch) {
-        int comparison = BY_PROGRESS.compare(of(batch.checkpoint()), this);
+        Standing offered = of(batch.checkpoint());
+        int comparison = PipelineState.compareProgress(offered.resume, offered.delivered, resume, delivered);
         if (comparison != 0) {
             return comparison > 0;
         }

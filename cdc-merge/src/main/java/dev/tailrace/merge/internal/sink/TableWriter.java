@@ -1,5 +1,7 @@
 package dev.tailrace.merge.internal.sink;
 
+import static dev.tailrace.internal.change.OrderKeys.compare;
+
 import dev.tailrace.Change;
 import dev.tailrace.Operation;
 import dev.tailrace.OrderKey;
@@ -363,14 +365,5 @@ final class TableWriter {
     private RetryableException lost() {
         return new RetryableException(
                 "The target's " + id + " was emptied, replaced or restored, and is to be read again.");
-    }
-
-    /** Every change is above a mark that has not been set. */
-    private static int compare(Change change, @Nullable OrderKey mark) {
-        if (mark == null) {
-            return 1;
-        }
-        int byPosition = change.position().compareTo(mark.position());
-        return byPosition != 0 ? byPosition : Long.compare(change.txSeq(), mark.txSeq());
     }
 }

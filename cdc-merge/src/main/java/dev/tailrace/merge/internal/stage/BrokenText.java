@@ -4,6 +4,7 @@ import dev.tailrace.TableSchema;
 import dev.tailrace.TailraceException;
 import dev.tailrace.internal.change.ArrayRow;
 import dev.tailrace.internal.change.CapturedRow;
+import dev.tailrace.internal.change.Surrogates;
 import dev.tailrace.internal.selection.SqlNames;
 import dev.tailrace.internal.source.Advice;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +26,7 @@ public final class BrokenText {
         ArrayRow row = change.image();
         TableSchema schema = row.schema();
         for (int i = 0; i < schema.columns().size(); i++) {
-            if (row.raw(i) instanceof String text && isBroken(text)) {
+            if (row.raw(i) instanceof String text && Surrogates.hasLoneOne(text)) {
                 return new TailraceException("Column "
                         + SqlNames.quoteIfNeeded(schema.columns().get(i).name()) + " of " + schema.table()
                         + " has text with half a surrogate pair, which the target cannot hold.\n"
@@ -34,15 +35,5 @@ public final class BrokenText {
             }
         }
         return null;
-    }
-
-    private static boolean isBroken(String text) {
-        for (int i = 0; i < text.length(); i++) {
-            char c = text.charAt(i);
-            if (Character.isSurrogate(c) && (++i == text.length() || !Character.isSurrogatePair(c, text.charAt(i)))) {
-                return true;
-            }
-        }
-        return false;
     }
 }

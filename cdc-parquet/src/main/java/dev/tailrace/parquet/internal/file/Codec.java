@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.tailrace.ColumnType;
 import dev.tailrace.ColumnType.Kind;
 import dev.tailrace.Interval;
+import dev.tailrace.internal.change.Surrogates;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
@@ -171,23 +172,11 @@ final class Codec {
     }
 
     static Fit writeText(String text, ColumnWriter out, int repetition, int definition) {
-        if (hasLoneSurrogate(text)) {
+        if (Surrogates.hasLoneOne(text)) {
             return Fit.NONE;
         }
         out.write(Binary.fromConstantByteArray(text.getBytes(UTF_8)), repetition, definition);
         return Fit.EXACT;
-    }
-
-    /** UTF-8 cannot hold one. */
-    private static boolean hasLoneSurrogate(String text) {
-        for (int i = 0; i < text.length(); i++) {
-            char unit = text.charAt(i);
-            if (Character.isSurrogate(unit)
-                    && (++i == text.length() || !Character.isSurrogatePair(unit, text.charAt(i)))) {
-                return true;
-            }
-        }
-        return false;
     }
 
     private Fit writeDecimal(BigDecimal value, ColumnWriter out, int repetition, int definition) {

@@ -1,5 +1,6 @@
 package dev.tailrace.parquet.internal.file;
 
+import static dev.tailrace.internal.change.OrderKeys.isAbove;
 import static java.util.Objects.requireNonNull;
 
 import dev.tailrace.Change;
@@ -39,14 +40,6 @@ final class Summary {
             lowestLogged = change;
         }
         latestCommit = committed.isAfter(latestCommit) ? committed : latestCommit;
-    }
-
-    private static boolean isAbove(Change change, @Nullable Change other) {
-        if (other == null) {
-            return true;
-        }
-        int order = change.position().compareTo(other.position());
-        return order > 0 || (order == 0 && change.txSeq() > other.txSeq());
     }
 
     DataFile of(TableId table, String schemaId, LocalDate date, long bytes, int footerBytes, long footerChecksum) {

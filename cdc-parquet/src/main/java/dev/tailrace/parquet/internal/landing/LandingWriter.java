@@ -10,6 +10,7 @@ import dev.tailrace.TableId;
 import dev.tailrace.TableSchema;
 import dev.tailrace.TailraceException;
 import dev.tailrace.internal.change.CapturedEvent;
+import dev.tailrace.internal.change.OrderKeys;
 import dev.tailrace.internal.checkpoint.Fencing;
 import dev.tailrace.internal.checkpoint.PipelineState;
 import dev.tailrace.internal.checkpoint.TableState;
@@ -126,12 +127,14 @@ final class LandingWriter implements AutoCloseable {
         Instant now = options.clock().instant();
         List<Change> changes = batch.changes();
         Set<TableId> begun = null;
-        Change top = null;
-        for (Change change : changes) {
+        int raised = 0;
+        for (int n = 0; n < changes.size(); n++) {
+            Change change = changes.get(n);
             Instant committedAt = change.commitTime();
             Instant time = committedAt == null ? now : committedAt;
             if (change instanceof CapturedEvent event && event.operation() != Operation.TRUNCATE) {
-                raiseTo(top);
+                raiseTo(changes.subList(raised, n));
+                raised = n;
                 begun = begun == null ? snapshotsBegun(changes) : begun;
                 note(
                         event,
@@ -144,24 +147,20 @@ final class LandingWriter implements AutoCloseable {
                 }
                 files.add(nextSequence, change, Math.floorDiv(time.getEpochSecond(), SECONDS_A_DAY));
             }
-            top = change.operation() == Operation.SWEEP
-                            && top != null
-                            && top.order().compareTo(change.order()) > 0
-                    ? top
-                    : change;
             latestTime = time.isAfter(latestTime) ? time : latestTime;
             nextSequence++;
         }
-        raiseTo(top);
+        raiseTo(changes.subList(raised, changes.size()));
         PipelineState reached = PipelineState.from(batch.checkpoint());
         if (PipelineState.compareProgress(reached, checkpoint) >= 0) {
             checkpoint = reached;
         }
     }
 
-    private void raiseTo(@Nullable Change change) {
-        if (change != null && change.order().compareTo(highestKey) > 0) {
-            highestKey = change.order();
+    private void raiseTo(List<Change> changes) {
+        OrderKey highest = OrderKeys.highest(changes);
+        if (highest != null) {
+            highestKey = OrderKeys.higher(highestKey, highest);
         }
     }
 

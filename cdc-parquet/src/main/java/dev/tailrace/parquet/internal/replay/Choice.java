@@ -39,13 +39,7 @@ final class Choice {
     }
 
     private static NamePattern parse(String name, String engine) {
-        NameRules rules =
-                switch (engine) {
-                    case "mysql", "mariadb" -> new NameRules("`\"", false);
-                    case "sqlserver" -> NameRules.SQL_SERVER;
-                    case "oracle" -> NameRules.ORACLE;
-                    default -> new NameRules("\"", true);
-                };
+        NameRules rules = NameRules.ofEngine(engine).orElse(NameRules.POSTGRESQL);
         try {
             return NamePattern.table(name, rules);
         } catch (IllegalArgumentException malformed) {

@@ -3,6 +3,7 @@ package dev.tailrace.parquet.internal.storage;
 import static java.util.Objects.requireNonNull;
 
 import dev.tailrace.TailraceException;
+import dev.tailrace.internal.checkpoint.DurableFiles;
 import java.io.File;
 import java.io.FileNotFoundException;
 import java.io.FileOutputStream;
@@ -90,7 +91,7 @@ public final class FolderStorage implements Storage {
         Path folder = requireNonNull(root.resolve(path).getParent());
         makeFolder(folder);
         boolean isNew = link(root.resolve(path), content);
-        sync(folder);
+        DurableFiles.syncFolder(folder);
         return isNew;
     }
 
@@ -98,7 +99,7 @@ public final class FolderStorage implements Storage {
     public void createAll(Map<String, byte[]> contents) throws IOException {
         Set<Path> changed = makeFoldersOf(contents.keySet());
         SideBySide.each(contents.entrySet(), file -> link(root.resolve(file.getKey()), file.getValue()));
-        SideBySide.each(changed, FolderStorage::sync);
+        SideBySide.each(changed, DurableFiles::syncFolder);
     }
 
     private boolean link(Path file, byte[] content) throws IOException {
@@ -148,7 +149,7 @@ public final class FolderStorage implements Storage {
             }
             Files.move(entry.getValue(), root.resolve(entry.getKey()), StandardCopyOption.ATOMIC_MOVE);
         });
-        SideBySide.each(changed, FolderStorage::sync);
+        SideBySide.each(changed, DurableFiles::syncFolder);
     }
 
     @Override
@@ -182,15 +183,7 @@ public final class FolderStorage implements Storage {
         if (parent != null && !Files.isDirectory(folder)) {
             makeFolder(parent);
             Files.createDirectories(folder);
-            sync(parent);
-        }
-    }
-
-    private static void sync(Path folder) throws IOException {
-        if (File.separatorChar == '/') { // Windows cannot open a folder
-            try (FileChannel channel = FileChannel.open(folder, StandardOpenOption.READ)) {
-                channel.force(true);
-            }
+            DurableFiles.syncFolder(parent);
         }
     }
 }

@@ -66,8 +66,7 @@ public final class FilterAgreement {
         int selective = 0;
         for (String text : all) {
             RowFilter filter = new RowFilter(
-                    Condition.parse(text, new NameRules("\"", true)),
-                    rows.get(0).schema());
+                    Condition.parse(text, NameRules.POSTGRESQL), rows.get(0).schema());
             List<Integer> picked =
                     Sql.list(server, "SELECT id FROM t WHERE " + filter.sql() + " ORDER BY id", row -> row.getInt(1));
             assertEquals(
