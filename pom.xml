@@ -44,7 +44,7 @@
     <!-- The time of every entry in an archive, so that two builds give the same bytes. -->
     <project.build.outputTimestamp>2026-12-31T00:00:00Z</project.build.outputTimestamp>
     <!-- Each published jar sets its name on the module path. -->
-    <module.name/>
+    <module.name>dev.tailrace.unpublished</module.name>
     <!-- Tests are short and share their cores with servers, so the optimising compiler costs more than it saves. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=128m -XX:+UseSerialGC --enable-native-access=ALL-UNNAMED</argLine>
     <aws.version>2.59.7</aws.version>

@@ -39,7 +39,12 @@ public abstract class SourceBuilder<B extends SourceBuilder<B>> {
     private @Nullable JdbcUrl replica;
     private RowLimit rowLimit = RowLimit.byDefault();
 
-    /** For Tailrace's own source modules. */
+    /**
+     * For Tailrace's own source modules.
+     *
+     * @hidden
+     */
+    @SuppressWarnings("InvalidBlockTag") // Javadoc takes it on a constructor, and on 17 fails on NameRules without it
     protected SourceBuilder(String url, NameRules rules) {
         this.url = JdbcUrl.parse(url);
         this.rules = rules;

@@ -5,7 +5,9 @@ import java.io.IOException;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import org.apache.parquet.bytes.BytesInput;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.ColumnWriter;
@@ -21,6 +23,7 @@ final class PlainColumn implements ColumnWriter {
     private static final VarHandle INT = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
     private static final VarHandle LONG = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final int FIRST_BYTES = 64;
+    private static final int LARGE_BYTES = 2 << 20;
 
     private final ColumnDescriptor column;
     private final PageWriter pages;
@@ -28,6 +31,9 @@ final class PlainColumn implements ColumnWriter {
     private final boolean hasLengths;
     private final @Nullable Runs repetitions;
     private final Runs definitions = new Runs();
+    // The page up to the end of its last large value, which is not copied. The rest is in values.
+    private final List<BytesInput> earlier = new ArrayList<>();
+    private int earlierBytes;
     private Statistics<?> statistics;
     private @Nullable Binary lastCounted;
     private byte[] values = new byte[FIRST_BYTES];
@@ -122,8 +128,15 @@ final class PlainColumn implements ColumnWriter {
         if (hasLengths) {
             putInt(bytes.length);
         }
-        int at = take(bytes.length);
-        System.arraycopy(bytes, 0, values, at, bytes.length);
+        if (bytes.length < LARGE_BYTES) {
+            int at = take(bytes.length);
+            System.arraycopy(bytes, 0, values, at, bytes.length);
+        } else {
+            earlier.add(BytesInput.from(Arrays.copyOf(values, size)));
+            earlier.add(BytesInput.from(bytes));
+            earlierBytes = Math.addExact(earlierBytes, Math.addExact(size, bytes.length));
+            size = 0;
+        }
         if (hasStatistics && value != lastCounted) {
             statistics.updateStats(value);
             lastCounted = value;
@@ -141,7 +154,7 @@ final class PlainColumn implements ColumnWriter {
     }
 
     int pageBytes() {
-        return size + definitions.bytes.size();
+        return earlierBytes + size + definitions.bytes.size();
     }
 
     /** Only between rows. A buffer above the size that is given is let go. */
@@ -155,11 +168,14 @@ final class PlainColumn implements ColumnWriter {
         BytesInput page = BytesInput.concat(
                 repetitions == null ? BytesInput.empty() : repetitions.take(),
                 definitions.take(),
+                earlier.isEmpty() ? BytesInput.empty() : BytesInput.concat(earlier),
                 BytesInput.from(values, 0, size));
         pages.writePage(page, count, count - continuations, statistics, Encoding.RLE, Encoding.RLE, Encoding.PLAIN);
         statistics = newStatistics();
         lastCounted = null;
         values = values.length > keptBytes ? new byte[FIRST_BYTES] : values;
+        earlier.clear();
+        earlierBytes = 0;
         size = 0;
         flags = 0;
         count = 0;
