@@ -19,6 +19,10 @@
       <artifactId>cdc-core</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.tailrace</groupId>
+      <artifactId>cdc-debezium</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-autoconfigure</artifactId>
       <version>${spring-boot.version}</version>
@@ -33,6 +37,13 @@
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-health</artifactId>
       <version>${spring-boot.version}</version>
+      <optional>true</optional>
+    </dependency>
+    <!-- Spring's Health bears these, and javac warns without them. -->
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-annotations</artifactId>
+      <version>2.22</version>
       <optional>true</optional>
     </dependency>
     <dependency>

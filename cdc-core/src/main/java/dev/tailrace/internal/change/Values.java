@@ -17,6 +17,7 @@ import java.time.format.DateTimeParseException;
 import java.time.temporal.ChronoUnit;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Exact conversions between the Java types of column values. */
@@ -46,6 +47,20 @@ public final class Values {
         return type.isPrimitive()
                 ? (Class<T>) MethodType.methodType(type).wrap().returnType()
                 : type;
+    }
+
+    /** Whether {@link #convert} succeeds for any value of a column's Java type. */
+    static boolean mayConvert(Class<?> from, Class<?> to) {
+        Class<?> type = boxed(to);
+        if (type == String.class || type.isAssignableFrom(from)) {
+            return true;
+        } else if (from == String.class) {
+            return type.isEnum() || type == OffsetDateTime.class;
+        } else if (from == ArrayValue.class) {
+            return type == List.class;
+        }
+        return Stream.of((short) 0, 0, 0L, 0f, 0d, BigDecimal.ZERO, Instant.EPOCH, new Interval(0, 0, 0))
+                .anyMatch(zero -> from.isInstance(zero) && convert(zero, type) != null);
     }
 
     /** Returns null if the type cannot hold the value exactly. */

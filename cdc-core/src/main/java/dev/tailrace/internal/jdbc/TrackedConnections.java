@@ -94,7 +94,7 @@ public final class TrackedConnections implements AutoCloseable {
             String message = "Cannot connect to " + url + ": " + e.getMessage()
                     + "\nFix: check the source's URL and credentials, and that it is up.";
             // A supplier may have a fresher token next time.
-            boolean passing = Failures.isPassing(e) || (options.credentials() != null && Failures.isRefusedLogin(e));
+            boolean passing = Failures.isPassing(e) || (options.renewsCredentials() && Failures.isRefusedLogin(e));
             throw setup.explain(e, passing ? new RetryableException(message, e) : new TailraceException(message, e));
         }
     }

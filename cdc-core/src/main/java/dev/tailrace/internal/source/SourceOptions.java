@@ -42,6 +42,11 @@ public record SourceOptions(
         return tables.stream().map(table -> NamePattern.table(table, names)).toList();
     }
 
+    /** Whether another try after a refused login may have other credentials. */
+    public boolean renewsCredentials() {
+        return credentials != null && !(credentials instanceof FixedCredentials);
+    }
+
     /** The URL for one new connection, with fresh credentials if there is a supplier. */
     public JdbcUrl urlToConnect() {
         if (credentials == null) {

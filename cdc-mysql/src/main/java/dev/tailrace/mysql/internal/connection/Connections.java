@@ -177,7 +177,7 @@ public final class Connections implements AutoCloseable {
         } catch (SQLException e) {
             TailraceException failure = Failures.sql("Cannot connect to " + options.url(), e);
             // A supplier may have a fresher token next time.
-            throw options.credentials() != null && "28000".equals(e.getSQLState())
+            throw options.renewsCredentials() && "28000".equals(e.getSQLState())
                     ? new RetryableException(failure.getMessage(), e)
                     : failure;
         }

@@ -210,7 +210,7 @@ public final class Connections implements AutoCloseable {
                         ? "check the user, the password, the TLS options and pg_hba.conf."
                         : "check the host, port, database and TLS options in the URL, and that the server is up.");
         // A supplier may have a fresher token next time.
-        boolean passing = login ? options.credentials() != null : Failures.isPassing(cause);
+        boolean passing = login ? options.renewsCredentials() : Failures.isPassing(cause);
         return passing ? new RetryableException(message, cause) : new TailraceException(message, cause);
     }
 
