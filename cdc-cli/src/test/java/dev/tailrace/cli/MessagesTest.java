@@ -3,7 +3,16 @@ package dev.tailrace.cli;
 import static dev.tailrace.cli.Cdc.on;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tailrace.Pipeline;
+import dev.tailrace.Sinks;
+import dev.tailrace.merge.MergeSink;
+import dev.tailrace.parquet.Landing;
+import dev.tailrace.parquet.ParquetSink;
+import dev.tailrace.parquet.ReplaySource;
+import dev.tailrace.postgres.PostgresSource;
 import dev.tailrace.testkit.TestDatabase;
+import dev.tailrace.testkit.internal.conformance.Follower;
+import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -18,6 +27,7 @@ class MessagesTest extends CommandFixture {
                 .singleElement()
                 .asString()
                 .contains("\"op\":\"insert\",\"table\":\"_cdc.logical_messages\"", "\"prefix\":\"cart\"");
+        InProcess.run("plan", "--source", source.url(), "--messages", "cart").assertRefusal(2, "not for plan");
         InProcess.run("check", "--source", "jdbc:mysql://localhost/shop", "--messages", "cart")
                 .assertRefusal(1, "--messages is for PostgreSQL");
     }
@@ -26,31 +36,57 @@ class MessagesTest extends CommandFixture {
     void aTargetAndALandingKeepMessagesThroughResnapshotVerifyAndReplay() throws Exception {
         try (TestDatabase target = server.createDatabase();
                 TestDatabase rebuilt = server.createDatabase()) {
-            String state = "--state=" + folder.resolve("state");
-            String into = "--target=" + target.url();
-            String[] sync = on(source, "sync", "--messages=cart", state, into, "--land=land", "--until-caught-up");
-            cdc.run(on(source, "sync", state, into, "--land=land", "--until-caught-up"))
-                    .assertSuccess();
+            Follower follower = new Follower(
+                    source,
+                    PostgresSource.builder(source.url())
+                            .tables("items")
+                            .messages("cart")
+                            .build());
+            Landing land = Landing.at(folder.resolve("land"));
+            follower.with(builder -> builder.sink(MergeSink.into(target.dataSource())))
+                    .sync();
+            follower.with(
+                    builder -> builder.sink(Sinks.fanOut(MergeSink.into(target.dataSource()), ParquetSink.into(land))));
+            follower.sync();
             emit(false, "a");
             emit(true, "b");
             emit(true, "b");
-            String time = source.queryValue("SELECT clock_timestamp()");
+            Instant time = Instant.now();
             emit(true, "c");
-            cdc.run(sync).assertSuccess();
-            assertThat(InProcess.run(on(source, "resnapshot", "--messages=cart", state))
-                            .assertSuccess()
-                            .out())
-                    .contains("Logical messages cannot be read again");
+            follower.sync();
+            follower.resnapshot();
             emit(true, "d");
-            cdc.run(sync).assertSuccess();
+            follower.sync();
 
             assertThat(contents(target)).containsExactly("a", "b", "b", "c", "d");
-            InProcess.run(on(source, "verify", "--messages=cart", state, into)).assertSuccess();
-            cdc.run("replay", "--land=land", "--target", rebuilt.url(), "--until", time)
+            String state = "--state=" + folder.resolve("state");
+            InProcess.run(on(
+                            source,
+                            "verify",
+                            "--messages=cart",
+                            "--name=" + Follower.NAME,
+                            state,
+                            "--target",
+                            target.url()))
                     .assertSuccess();
+            replay(ReplaySource.builder(land).until(time).build(), rebuilt);
             assertThat(contents(rebuilt)).containsExactly("a", "b", "b");
-            cdc.run("replay", "--land=land", "--target", rebuilt.url()).assertSuccess();
+            replay(ReplaySource.of(land), rebuilt);
             assertThat(contents(rebuilt)).isEqualTo(contents(target));
+
+            target.execute("DROP TABLE _cdc.logical_messages");
+            emit(true, "e");
+            follower.sync();
+            assertThat(contents(target)).containsExactly("e");
+        }
+    }
+
+    private static void replay(ReplaySource landed, TestDatabase into) throws InterruptedException {
+        try (Pipeline pipeline = Pipeline.builder("replay")
+                .source(landed)
+                .sink(MergeSink.into(into.dataSource()))
+                .start()) {
+            pipeline.await();
         }
     }
 

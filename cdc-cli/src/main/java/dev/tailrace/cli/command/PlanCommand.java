@@ -177,6 +177,10 @@ final class PlanCommand implements Callable<Integer> {
     }
 
     private void measure() throws InterruptedException {
+        if (!options.engine.messages.isEmpty()) {
+            throw options.badUsage(
+                    "--messages is not for plan: only capture can bring them, so there is no choice to make.");
+        }
         try (SourceMeter meter =
                 new SourceMeter(options.source, options.pipeline().admin().tables())) {
             if (size == null || rowSize == null || rate == null) {

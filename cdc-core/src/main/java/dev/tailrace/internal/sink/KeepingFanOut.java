@@ -1,5 +1,7 @@
 package dev.tailrace.internal.sink;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tailrace.Acknowledgement;
 import dev.tailrace.Batch;
 import dev.tailrace.Change;
@@ -9,10 +11,15 @@ import dev.tailrace.OrderKey;
 import dev.tailrace.Sink;
 import dev.tailrace.SinkContext;
 import dev.tailrace.TableId;
+import dev.tailrace.TableSchema;
 import dev.tailrace.TailraceException;
+import dev.tailrace.internal.change.CapturedEvent;
+import dev.tailrace.internal.change.MessageTable;
+import dev.tailrace.internal.change.Origin;
 import dev.tailrace.internal.checkpoint.PipelineState;
 import dev.tailrace.internal.checkpoint.ScanState;
 import dev.tailrace.internal.checkpoint.TableState;
+import dev.tailrace.internal.filter.Rules;
 import dev.tailrace.internal.replay.UnfinishedReplay;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -22,6 +29,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -56,7 +64,7 @@ final class KeepingFanOut extends FanOutSink implements CheckpointingSink, Sprea
         Set<TableId> wanted = new HashSet<>();
         for (Keeper keeper : keepers) {
             keeper.joinAt(slowest);
-            wanted.addAll(keeper.lacking);
+            wanted.addAll(keeper.toBeRead());
         }
         if (!wanted.isEmpty()) {
             LOG.info(
@@ -70,7 +78,7 @@ final class KeepingFanOut extends FanOutSink implements CheckpointingSink, Sprea
     @Override
     public Spread spread() {
         return keepers.stream()
-                .map(keeper -> new Spread(keeper.held, !keeper.lacking.isEmpty()).plus(Spread.of(keeper.sink)))
+                .map(keeper -> new Spread(keeper.held, !keeper.toBeRead().isEmpty()).plus(Spread.of(keeper.sink)))
                 .reduce(Spread.NONE, Spread::plus);
     }
 
@@ -175,6 +183,9 @@ final class KeepingFanOut extends FanOutSink implements CheckpointingSink, Sprea
         Set<TableId> lacking = Set.of();
         private Newcomers newcomers = new Newcomers(Set.of());
 
+        /** Tells it of logical messages, for which no snapshot ever begins. */
+        private @Nullable Change owedSchema;
+
         Keeper(CheckpointingSink sink) {
             this.sink = sink;
         }
@@ -182,16 +193,34 @@ final class KeepingFanOut extends FanOutSink implements CheckpointingSink, Sprea
         void joinAt(@Nullable PipelineState start) {
             lacking = new HashSet<>(start == null ? Set.of() : start.tables());
             lacking.removeAll(held == null ? Set.of() : held.tables());
-            newcomers = new Newcomers(lacking);
+            newcomers = new Newcomers(toBeRead());
+            owedSchema = start != null && lacking.contains(MessageTable.ID) ? schemaOfMessages(start) : null;
             held = start == null ? null : held;
+        }
+
+        Set<TableId> toBeRead() {
+            return lacking.stream()
+                    .filter(table -> !table.equals(MessageTable.ID))
+                    .collect(Collectors.toSet());
+        }
+
+        private static Change schemaOfMessages(PipelineState start) {
+            OrderKey key = requireNonNull(start.delivered());
+            TableSchema schema =
+                    Rules.lastShown(requireNonNull(start.tableStates().get(MessageTable.ID)));
+            return CapturedEvent.schema(Origin.snapshot(key.position()), key.txSeq(), schema, null);
         }
 
         Batch partOf(Batch batch, Supplier<Acknowledgement> deferral) {
             PipelineState ahead = held;
-            if (ahead == null && newcomers.isEmpty()) {
+            if (ahead == null && newcomers.isEmpty() && owedSchema == null) {
                 return new BatchPart(batch, batch.changes(), deferral);
             }
             List<Change> changes = new ArrayList<>();
+            if (owedSchema != null && batch.checkpoint().tables().contains(MessageTable.ID)) {
+                changes.add(owedSchema);
+            }
+            owedSchema = null;
             for (Change change : batch.changes()) {
                 if (ahead == null || !hasHad(ahead, change)) {
                     newcomers.pass(change, changes::add);

@@ -7,6 +7,7 @@ import dev.tailrace.Operation;
 import dev.tailrace.OrderKey;
 import dev.tailrace.TableEvent;
 import dev.tailrace.TableId;
+import dev.tailrace.internal.change.MessageTable;
 import dev.tailrace.internal.checkpoint.PipelineState;
 import dev.tailrace.internal.sink.Selections;
 import java.util.ArrayList;
@@ -69,6 +70,7 @@ final class Replay implements AutoCloseable {
                 });
             }
         }
+        rivals.remove(MessageTable.ID); // it has no reads, and nothing would bring its queued messages again
         return without(rivals, had);
     }
 
