@@ -110,7 +110,7 @@ public final class PipelineBuilder {
      * Has a new pipeline follow the log from here, with no snapshot. One that has a checkpoint goes on from that.
      *
      * @param position a {@link Change#position}, or a place as the source writes it: an LSN, {@code FILE:OFFSET} or a
-     *     GTID set
+     *     GTID set; or {@code slot}, for where a given PostgreSQL slot stands
      */
     public PipelineBuilder startAt(String position) {
         if (position.isBlank()) {
