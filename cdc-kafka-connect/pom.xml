@@ -29,6 +29,13 @@
       <version>${kafka.version}</version>
       <scope>provided</scope>
     </dependency>
+    <!-- Every worker has it. It measures records that are near Kafka's size limit. -->
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>connect-json</artifactId>
+      <version>${kafka.version}</version>
+      <scope>provided</scope>
+    </dependency>
     <dependency>
       <groupId>dev.tailrace</groupId>
       <artifactId>cdc-postgres</artifactId>
@@ -37,6 +44,16 @@
     <dependency>
       <groupId>dev.tailrace</groupId>
       <artifactId>cdc-mysql</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.tailrace</groupId>
+      <artifactId>cdc-sqlserver</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.tailrace</groupId>
+      <artifactId>cdc-oracle</artifactId>
       <scope>runtime</scope>
     </dependency>
     <dependency>
@@ -57,4 +74,31 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <profile>
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-assembly-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>plugin</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>single</goal>
+                </goals>
+                <configuration>
+                  <descriptors>
+                    <descriptor>src/assembly/plugin.xml</descriptor>
+                  </descriptors>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -24,7 +24,7 @@ public final class Backoff {
     }
 
     /** Records a failure, and returns the wait before the next try; empty if it is time to park. */
-    Optional<Duration> afterFailure(long nowNanos) {
+    public Optional<Duration> afterFailure(long nowNanos) {
         failureNanos.removeIf(then -> nowNanos - then > windowNanos);
         failureNanos.add(nowNanos);
         if (failureNanos.size() >= parkAfter) {

@@ -262,6 +262,16 @@ public final class PullStream implements ChangeStream {
         }
     }
 
+    /** For a caller that opens another stream when {@link #hasFoundNewTables}. */
+    public void watchForNewTables() {
+        steering.allowReconnects();
+    }
+
+    /** Whether the selection has come to match tables that only a new stream would capture. */
+    public boolean hasFoundNewTables() {
+        return steering.wantsReconnect();
+    }
+
     Steering steering() {
         return steering;
     }

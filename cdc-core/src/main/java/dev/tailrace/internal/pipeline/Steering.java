@@ -33,7 +33,6 @@ final class Steering {
     private final String pipeline;
     private final Set<Request> stuck = ConcurrentHashMap.newKeySet();
     private final Mailbox mailbox;
-    private final boolean reconnects;
     private final ProgressBoard progress = new ProgressBoard(System::nanoTime);
     private final AtomicLong posts = new AtomicLong();
     private final Set<Request> awaited = ConcurrentHashMap.newKeySet();
@@ -41,6 +40,7 @@ final class Steering {
     private final Undelivered undelivered = new Undelivered();
     private final AtomicLong changes = new AtomicLong();
     private volatile SourceAlerts alerts = SourceAlerts.NONE;
+    private volatile boolean reconnects;
     private volatile boolean reconnectWanted;
     private volatile @Nullable Handoff handoff;
     private volatile @Nullable Inspection inspection;
@@ -161,6 +161,10 @@ final class Steering {
         if (current != null) {
             current.rouse();
         }
+    }
+
+    void allowReconnects() {
+        reconnects = true;
     }
 
     boolean canReconnect() {

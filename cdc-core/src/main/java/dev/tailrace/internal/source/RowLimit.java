@@ -1,5 +1,6 @@
 package dev.tailrace.internal.source;
 
+import dev.tailrace.Row;
 import dev.tailrace.TableId;
 import dev.tailrace.TableSchema;
 import dev.tailrace.TailraceException;
@@ -34,6 +35,11 @@ public record RowLimit(long bytes) {
 
     /** Of the row, only the key need be there. */
     public Refusal refusal(ArrayRow row, long rowBytes) {
+        return refusal(row.schema().table(), keyOf(row), rowBytes);
+    }
+
+    /** A row's key for an error, such as "id=7". */
+    public static String keyOf(Row row) {
         TableSchema schema = row.schema();
         StringJoiner key = new StringJoiner(", ").setEmptyValue("none, since the table has no key");
         for (String column : schema.key()) {
@@ -44,7 +50,7 @@ public record RowLimit(long bytes) {
                         + (value.length() > LONGEST_VALUE ? value.substring(0, LONGEST_VALUE) + "..." : value));
             }
         }
-        return refusal(schema.table(), key.toString(), rowBytes);
+        return key.toString();
     }
 
     /** {@code key} reads like "id=7", and stays off the line that is logged. */

@@ -1,0 +1,113 @@
+package dev.tailrace.connect;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tailrace.connect.internal.config.Keys;
+import dev.tailrace.testkit.internal.process.Sandbox;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.TreeMap;
+import org.apache.kafka.common.config.Config;
+import org.junit.jupiter.api.Test;
+
+class ValidationTest extends PostgresTasks {
+    private Map<String, String> errors() {
+        Map<String, String> errors = new TreeMap<>();
+        new TailraceSourceConnector()
+                .validate(config).configValues().stream()
+                        .filter(value -> !value.errorMessages().isEmpty())
+                        .forEach(value -> errors.put(value.name(), String.join("\n", value.errorMessages())));
+        return errors;
+    }
+
+    @Test
+    void aGoodConfigurationPassesAndMakesNothing() {
+        db.execute("CREATE TABLE \"a,b\" (id int PRIMARY KEY)");
+        config.putAll(Map.of("tables", " ORDERS , \"a,b\",", "snapshot", "Never", "columns.exclude", " "));
+        assertThat(errors()).isEmpty();
+        assertThat(slots()).isZero();
+    }
+
+    @Test
+    void eachFindingIsOnTheKeyThatCanMendIt() {
+        db.execute("CREATE TABLE keyless (n int)");
+        config.putAll(Map.of(
+                "tables", "orders, keyless, ordres",
+                "columns.exclude", "orders.secret",
+                "columns.mask", "orders.email",
+                "columns.hash", "orders.phone",
+                "columns.hash.secret", "sixteen characters",
+                "where.orders", "colour = 'red'",
+                "postgres.publication", "given"));
+        Map<String, String> errors = errors();
+        assertThat(errors)
+                .containsOnlyKeys(
+                        "tables",
+                        "columns.exclude",
+                        "columns.mask",
+                        "columns.hash",
+                        "where.orders",
+                        "postgres.publication");
+        assertThat(errors.get("tables")).contains("public.ordres", "REPLICA IDENTITY FULL");
+        assertThat(errors.values()).allMatch(message -> message.contains("Fix: "));
+    }
+
+    @Test
+    void aBadValueIsOnItsOwnKey() {
+        Map<String, String> good = Map.copyOf(config);
+        Map<String, String> bad = new TreeMap<>(Map.of(
+                "connection.url", "jdbc:db2://localhost/shop",
+                "topic.prefix", "my shop",
+                "tables", "a.b.c.d",
+                "postgres.transaction.streaming", "maybe",
+                "postgres.slot", "alone",
+                "mysql.server.id", "7",
+                "decimal.handling.mode", "string",
+                "errors.tolerance", "all",
+                "producer.override.acks", "1",
+                "column.exclude.list", "orders.note"));
+        bad.putAll(Map.of(
+                "postgres.ephemeral", "true",
+                "batch.size", "0",
+                "format", "avro",
+                "outbox.tables", "orders",
+                "resnapshot.tables", "ordres",
+                "where.orders", "id ="));
+        bad.forEach((key, value) -> {
+            config = new TreeMap<>(good);
+            config.put(key, value);
+            assertThat(errors()).containsOnlyKeys(key);
+        });
+    }
+
+    @Test
+    void aSourceThatIsDownIsNamedWithoutItsPasswordsAndIsTriedAgain() {
+        config.put(
+                "connection.url",
+                "jdbc:postgresql://127.0.0.1:" + Sandbox.freePort() + "/shop?user=a&password=hunter2");
+        config.put("connection.password", "hunter3");
+        Config validated = new TailraceSourceConnector().validate(config);
+        assertThat(errors()).containsOnlyKeys("connection.url");
+        assertThat(validated.configValues().toString())
+                .contains("Cannot connect")
+                .doesNotContain("hunter");
+
+        config.putAll(Map.of("preflight", "false", "retry.max", "2"));
+        assertThat(errors()).isEmpty();
+        try (DrivenTasks tasks = start()) {
+            assertThatThrownBy(() -> tasks.await("read orders 1"))
+                    .hasMessageContainingAll("Cannot connect", "tried again 2 times")
+                    .hasMessageNotContaining("hunter");
+        }
+    }
+
+    @Test
+    void theManualNamesEveryKey() throws Exception {
+        String manual = Files.readString(Path.of("../docs/kafka-connect.md"));
+        Keys.definition().configKeys().values().stream()
+                .filter(key -> !key.group.startsWith("Debezium"))
+                .forEach(key -> assertThat(manual).contains("`" + key.name + "`"));
+    }
+}

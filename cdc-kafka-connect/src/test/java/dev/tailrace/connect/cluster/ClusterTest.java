@@ -1,0 +1,204 @@
+package dev.tailrace.connect.cluster;
+
+import static dev.tailrace.testkit.CdcDatabase.Engine.MYSQL;
+import static dev.tailrace.testkit.CdcDatabase.Engine.POSTGRESQL;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tailrace.testkit.CdcDatabase;
+import dev.tailrace.testkit.TestDatabase;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The plugin on a real broker and distributed workers, each a JVM of its own. */
+@Timeout(value = 10, unit = TimeUnit.MINUTES)
+class ClusterTest {
+    private static final int ROWS = 3_000;
+    private static Cluster cluster;
+
+    @BeforeAll
+    static void startBroker(@TempDir Path folder) throws Exception {
+        cluster = new Cluster(folder);
+    }
+
+    @AfterAll
+    static void stopAll() {
+        cluster.close();
+    }
+
+    @Test
+    void exactlyOnceSurvivesAKillDuringASnapshotUnderWrites(
+            @CdcDatabase(POSTGRESQL) TestDatabase postgres, @CdcDatabase(MYSQL) TestDatabase mysql) throws Exception {
+        List<Worker> workers = List.of(cluster.startWorker("once", true), cluster.startWorker("once", true));
+        fill(postgres);
+        fill(mysql);
+        Map<String, String> config = config("pg", postgres);
+        config.putAll(Map.of("exactly.once.support", "required", "transaction.boundary", "connector"));
+        config.putAll(Map.of("snapshot.rate", "50", "batch.size", "20"));
+        Map<String, String> ofMySql = config("my", mysql);
+        ofMySql.put("exactly.once.support", "required");
+        awaitReady(workers);
+        put(workers.get(0), ofMySql);
+        put(workers.get(0), config);
+        try (TopicCopy copy = new TopicCopy(cluster, "pg.public.counts");
+                TopicCopy my = new TopicCopy(cluster, "my." + mysql.name() + ".counts")) {
+            cluster.await("both have begun", () -> !of(copy, "read").isEmpty() && isSwept(my));
+            List<String> inserts;
+            List<String> myInserts;
+            Worker survivor;
+            try (Writes writes = new Writes(postgres);
+                    Writes myWrites = new Writes(mysql)) {
+                cluster.await("changes flow", () -> of(copy, "insert").size() > 20);
+                survivor = killOwnerOf("pg", workers);
+                cluster.await("the survivor has the task", () -> runs(survivor, "pg"));
+                config.remove("snapshot.rate");
+                config.remove("batch.size");
+                put(survivor, config);
+                cluster.await("the snapshot ends", () -> isSwept(copy));
+                inserts = writes.end();
+                myInserts = myWrites.end();
+            }
+            awaitEqual(postgres, copy);
+            awaitEqual(mysql, my);
+            assertThat(copy.changes()).doesNotHaveDuplicates();
+            assertThat(my.changes()).doesNotHaveDuplicates();
+            assertThat(of(copy, "insert")).isEqualTo(inserts);
+            assertThat(of(my, "insert")).isEqualTo(myInserts);
+            survivor.jvm().kill();
+        }
+    }
+
+    @Test
+    void atLeastOnceSurvivesAKillAndARecordThatIsTooLarge(@CdcDatabase(POSTGRESQL) TestDatabase db) throws Exception {
+        List<Worker> workers = List.of(cluster.startWorker("least", false), cluster.startWorker("least", false));
+        fill(db);
+        Map<String, String> config = config("shop", db);
+        awaitReady(workers);
+        try (Admin admin = cluster.admin()) {
+            NewTopic topic = new NewTopic("shop.public.counts", 1, (short) 1);
+            admin.createTopics(List.of(topic.configs(Map.of("max.message.bytes", "3000000"))))
+                    .all()
+                    .get();
+        }
+        put(workers.get(0), config);
+        try (TopicCopy copy = new TopicCopy(cluster, "shop.public.counts")) {
+            cluster.await("the table is read", () -> isSwept(copy));
+            String slots = " FROM pg_replication_slots WHERE database = current_database() AND NOT temporary";
+            Worker survivor;
+            List<String> inserts;
+            try (Writes writes = new Writes(db)) {
+                String begun = db.queryValue("SELECT pg_current_wal_lsn() + 1000");
+                cluster.await(
+                        "log is let go",
+                        () -> !db.query("SELECT 1" + slots + " AND confirmed_flush_lsn > '" + begun + "'")
+                                .isEmpty());
+                survivor = killOwnerOf("shop", workers);
+                cluster.await("the survivor has the task", () -> runs(survivor, "shop"));
+                db.execute("INSERT INTO counts VALUES (-7, 0, repeat('x', 2000000))");
+                cluster.await(
+                        "the task stops", () -> survivor.tasks("shop").get(0).has("trace"));
+                inserts = writes.end();
+            }
+            assertThat(survivor.tasks("shop").get(0).get("trace").asText())
+                    .contains("A record of public.counts has about 200", "\nKey: id=-7\n");
+            config.put("producer.override.max.request.size", "3000000");
+            put(survivor, config);
+            awaitEqual(db, copy);
+            assertThat(copy.changes()).containsAll(inserts).contains("insert -7 0");
+
+            survivor.call("PUT", "/connectors/shop/stop", null);
+            cluster.await(
+                    "the connector has stopped", () -> survivor.tasks("shop").isEmpty());
+            JsonNode offsets = survivor.call("GET", "/connectors/shop/offsets", null);
+            cluster.await(
+                    "the offsets are restored",
+                    () -> survivor.call("PATCH", "/connectors/shop/offsets", offsets) != null);
+            cluster.await(
+                    "the offsets are reset", () -> survivor.call("DELETE", "/connectors/shop/offsets", null) != null);
+            assertThat(db.query("SELECT slot_name" + slots)).isEmpty();
+            survivor.jvm().kill();
+        }
+    }
+
+    private static void fill(TestDatabase db) {
+        db.execute("CREATE TABLE counts (id int PRIMARY KEY, n int, note text)");
+        db.execute("INSERT INTO counts (id, n) VALUES "
+                + IntStream.rangeClosed(1, ROWS)
+                        .mapToObj(id -> "(" + id + ", 0)")
+                        .collect(Collectors.joining(", ")));
+    }
+
+    private static Map<String, String> config(String name, TestDatabase db) {
+        return new HashMap<>(Map.of(
+                "name",
+                name,
+                "connector.class",
+                "dev.tailrace.connect.TailraceSourceConnector",
+                "connection.url",
+                db.url(),
+                "topic.prefix",
+                name,
+                "tables",
+                "counts"));
+    }
+
+    private static void awaitReady(List<Worker> workers) throws InterruptedException {
+        for (Worker worker : workers) {
+            cluster.await(worker.id() + " is ready", () -> worker.call("GET", "/health", null) != null);
+        }
+    }
+
+    private static void put(Worker worker, Map<String, String> config) throws InterruptedException {
+        String path = "/connectors/" + config.get("name") + "/config";
+        cluster.await(path + " is taken", () -> worker.call("PUT", path, config) != null);
+    }
+
+    /** Returns the other worker. */
+    private static Worker killOwnerOf(String connector, List<Worker> workers) throws Exception {
+        List<Worker> owners = new ArrayList<>();
+        cluster.await("the task runs", () -> {
+            for (Worker worker : workers) {
+                if (runs(worker, connector)) {
+                    return owners.add(worker);
+                }
+            }
+            return false;
+        });
+        owners.get(0).jvm().kill();
+        return workers.get(1 - workers.indexOf(owners.get(0)));
+    }
+
+    private static boolean runs(Worker worker, String connector) throws Exception {
+        JsonNode task = worker.tasks(connector).get(0);
+        return task.get("worker_id").asText().equals(worker.id())
+                && task.get("state").asText().equals("RUNNING");
+    }
+
+    private static List<String> of(TopicCopy copy, String operation) throws Exception {
+        return copy.changes().stream()
+                .filter(change -> change.startsWith(operation))
+                .toList();
+    }
+
+    private static boolean isSwept(TopicCopy copy) throws Exception {
+        return !of(copy, "sweep").isEmpty();
+    }
+
+    private static void awaitEqual(TestDatabase db, TopicCopy copy) throws InterruptedException {
+        List<List<String>> rows = db.query("SELECT id, n FROM counts ORDER BY id");
+        cluster.await("the topic equals the table", () -> copy.rows().equals(rows));
+    }
+}

@@ -1,0 +1,45 @@
+package dev.tailrace.connect.cluster;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** A broker's or a worker's process. */
+record KafkaJvm(Process process, Path log) {
+    static KafkaJvm start(Installation installation, String role, Path folder, String properties) throws IOException {
+        Path file = Files.writeString(Files.createDirectories(folder).resolve(role + ".properties"), properties);
+        Path log = folder.resolve(role + ".log");
+        ProcessBuilder builder = new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-Xmx384m",
+                        "-XX:TieredStopAtLevel=1",
+                        "-XX:+UseSerialGC",
+                        "-XX:-UsePerfData",
+                        "-Djava.io.tmpdir=" + folder,
+                        "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn",
+                        "-Dorg.slf4j.simpleLogger.showDateTime=true",
+                        "-Dorg.slf4j.simpleLogger.log.dev.tailrace=info",
+                        KafkaMain.class.getName(),
+                        role,
+                        file.toString())
+                .redirectErrorStream(true)
+                .redirectOutput(log.toFile());
+        builder.environment().put("CLASSPATH", installation.kafkaClassPath());
+        return new KafkaJvm(builder.start(), log);
+    }
+
+    /** With SIGKILL. */
+    void kill() {
+        process.destroyForcibly().onExit().join();
+    }
+
+    String lastWords() {
+        try {
+            String all = Files.readString(log);
+            return "\n--- " + log + "\n" + all.substring(Math.max(0, all.length() - 3_000));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}
