@@ -4,23 +4,28 @@ import static dev.tailrace.spring.Services.await;
 import static dev.tailrace.spring.Services.awaitCaughtUp;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tailrace.Outbox;
+import dev.tailrace.OutboxEvent;
 import dev.tailrace.Pipeline;
 import dev.tailrace.RowChange;
 import dev.tailrace.Sink;
 import dev.tailrace.TransactionalSink;
 import dev.tailrace.testkit.Eventually;
 import dev.tailrace.testkit.PostgresServer;
+import dev.tailrace.testkit.RecordingSink;
 import dev.tailrace.testkit.TestDatabase;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.PreparedStatement;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
+import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -88,14 +93,10 @@ class PostgresServiceTest {
     }
 
     @Test
-    void aLazyTransactionalListenerStartsAfterTheMigrationAndGoesOnAfterARestart(@TempDir Path folder)
-            throws Exception {
-        Path schema = Files.writeString(folder.resolve("schema.sql"), TABLES + "INSERT INTO orders VALUES (1, 'new');");
-        String lazy = "spring.main.lazy-initialization: true\n";
-        ConfigurableApplicationContext first = service(
-                        lazy + "spring.sql.init: {mode: always, schema-locations: '" + schema.toUri() + "'}")
-                .bean(Audit.class)
-                .start();
+    void aLazyTransactionalListenerRollsBackAndGoesOnAfterARestart() throws Exception {
+        shop.execute(TABLES + "INSERT INTO orders VALUES (1, 'new')");
+        String lazy = "spring.main.lazy-initialization: true";
+        ConfigurableApplicationContext first = service(lazy).bean(Audit.class).start();
         awaitCaughtUp(first);
         first.close();
 
@@ -108,6 +109,17 @@ class PostgresServiceTest {
                         "UPDATE {id=1} Order[id=1, status=paid]",
                         "DELETE {id=1} null");
         assertThat(services.log()).doesNotContain("hunter2");
+    }
+
+    @Test
+    void aPipelineStartsAfterTheMigrationsThatNoOtherBeanHasAskedFor(@TempDir Path folder) throws Exception {
+        Path schema = Files.writeString(folder.resolve("schema.sql"), TABLES + "INSERT INTO orders VALUES (1);");
+        RecordingSink sink = RecordingSink.create();
+        service("""
+                spring.main.lazy-initialization: true
+                spring.sql.init: {mode: always, schema-locations: '%s'}
+                """.formatted(schema.toUri())).bean("sink", sink).start();
+        sink.awaitRows("orders", List.of(Arrays.asList(1, null, null)));
     }
 
     @Test
@@ -247,6 +259,30 @@ class PostgresServiceTest {
         shop.execute("INSERT INTO orders VALUES (7)");
         Eventually.assertRows(List.of("{id=7}"), () -> shop.query("SELECT line FROM audit"));
         Eventually.assertRows(List.of(7), () -> heard);
+    }
+
+    @Test
+    void logicalMessagesReachAnOutboxListenerAndAStandbyAcceptsIt() throws Exception {
+        List<String> heard = new CopyOnWriteArrayList<>();
+        Object listener = new Object() {
+            @TailraceListener(eventTypes = "paid")
+            void on(OutboxEvent event) {
+                heard.add(event.payload());
+            }
+        };
+        Supplier<ConfigurableApplicationContext> instance = () -> services.whole(datasource() + """
+                        tailrace.pipelines.events:
+                          source.options.messages: [placed, paid]
+                          checkpoints.data-source: dataSource
+                        """)
+                .bean("outbox", Outbox.builder().messages().build())
+                .bean("listener", listener)
+                .start();
+        awaitCaughtUp(instance.get());
+        assertThat(instance.get().getBean(Pipeline.class).state()).isEqualTo(Pipeline.State.STANDBY);
+        shop.execute("SELECT pg_logical_emit_message(true, 'paid', 'order 7')");
+        Eventually.assertRows(List.of("order 7"), () -> heard);
+        assertThat(services.log()).doesNotContain("WARN");
     }
 
     private static Sink auditSink(DataSource database) {
