@@ -40,6 +40,41 @@ class StreamTest extends CommandFixture {
     }
 
     @Test
+    void printsDebeziumsRecordsAndStopsAtAValueThatTheyCannotHold() throws Exception {
+        source.execute(
+                "ALTER TABLE items ADD price numeric(5,2); UPDATE items SET price = 1.5; DELETE FROM items WHERE id = 2");
+        String block =
+                "\"source\":\\{[^}]*\"db\":\"" + source.name() + "\"[^}]*},\"transaction\":null,|,\"ts_.s\":\\d+";
+        assertThat(catchUp("--format", "debezium").out().replaceAll(block, "")).isEqualTo("""
+                {"topic":"tailrace.public.items","key":{"id":1},"value":{"before":null,"after":{"id":1,"note":"one","price":"AJY="},"op":"r"},"headers":{}}
+                """);
+
+        source.execute("UPDATE items SET id = 7, note = 'é', price = 'NaN'");
+        Cdc.Result stopped = cdc.run(on(source, "stream", "--format", "debezium", "--until-caught-up"));
+        assertThat(stopped.exit()).isEqualTo(1);
+        assertThat(stopped.err()).contains("public.items, column price", "Fix: set decimal.handling.mode=string.");
+
+        Cdc.Result mended = catchUp(
+                "--format=Debezium", "--topic-prefix=shop", "--format-option", "Decimal.Handling.Mode = STRING");
+        assertThat(mended.out().replaceAll(block, "")).isEqualTo("""
+                {"topic":"shop.public.items","key":{"id":1},"value":{"before":{"id":1,"note":null,"price":null},"after":null,"op":"d"},"headers":{"__debezium.newkey":{"id":7}}}
+                {"topic":"shop.public.items","key":{"id":1},"value":null,"headers":{"__debezium.newkey":{"id":7}}}
+                {"topic":"shop.public.items","key":{"id":7},"value":{"before":null,"after":{"id":7,"note":"é","price":"NAN"},"op":"c"},"headers":{"__debezium.oldkey":{"id":1}}}
+                """);
+    }
+
+    @Test
+    void refusesBadOptionsOfDebeziumsFormat() {
+        InProcess.run(on(source, "stream", "--topic-prefix=shop")).assertRefusal(2, "needs --format debezium");
+        InProcess.run(on(source, "stream", "--format=debezium", "--topic-prefix=a b"))
+                .assertRefusal(2, "'--topic-prefix'", "Fix: ");
+        InProcess.run(on(source, "stream", "--format=debezium", "--format-option=schemas.enable"))
+                .assertRefusal(2, "NAME=VALUE");
+        InProcess.run(on(source, "stream", "--format=debezium", "--format-option=binary.handling.mode=octal"))
+                .assertRefusal(2, "'--format-option'", "Fix: use one of bytes, base64, base64-url-safe, hex.");
+    }
+
+    @Test
     void transactionStreamingCanBeTurnedOff() throws Exception {
         source.execute("ALTER DATABASE " + source.name() + " SET logical_decoding_work_mem = '64kB'");
         catchUp();

@@ -2,7 +2,6 @@ package dev.tailrace.cli.command;
 
 import dev.tailrace.Sink;
 import dev.tailrace.cli.console.Console;
-import dev.tailrace.cli.json.JsonLinesSink;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
@@ -10,7 +9,6 @@ import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
 @Command(
         name = "stream",
@@ -20,18 +18,14 @@ import picocli.CommandLine.Option;
 final class StreamCommand implements Callable<Integer> {
     private static final Path STDOUT = Path.of("/dev/stdout");
 
-    enum Format {
-        JSON
-    }
-
     @Mixin
     final PipelineOptions options = new PipelineOptions();
 
     @Mixin
     final RunOptions run = new RunOptions(2_000);
 
-    @Option(names = "--format", order = 13, paramLabel = "FORMAT", description = "The form of a line: json.")
-    Format format = Format.JSON;
+    @Mixin
+    final LineFormatOptions lines = new LineFormatOptions();
 
     private final Console console;
 
@@ -45,10 +39,7 @@ final class StreamCommand implements Callable<Integer> {
         if (toFile && endsInsideALine()) {
             console.data().write('\n');
         }
-        Sink sink =
-                switch (format) {
-                    case JSON -> new JsonLinesSink(console.data(), toFile);
-                };
+        Sink sink = lines.sink(options, console.data(), toFile);
         // Rows on the same terminal would run into a line that redraws itself.
         return run.run(run.pipeline(options).sink(sink), console, console.terminal() == Console.Terminal.STDERR);
     }

@@ -7,6 +7,8 @@ import dev.tailrace.Position;
 import dev.tailrace.RowChange;
 import dev.tailrace.TableSchema;
 import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -66,6 +68,21 @@ public record CapturedRow(
     @Override
     public @Nullable Instant commitTime() {
         return origin.commitTime();
+    }
+
+    /** Without the new key, so that a change equals itself when it is played back. */
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof CapturedRow row && compared().equals(row.compared());
+    }
+
+    @Override
+    public int hashCode() {
+        return compared().hashCode();
+    }
+
+    private List<@Nullable Object> compared() {
+        return Arrays.<@Nullable Object>asList(operation, origin, txSeq, before, after, oldKey(), endsTransaction);
     }
 
     @Override

@@ -217,7 +217,7 @@ class SpoolQueueTest {
                     row.endsTransaction(),
                     comparable(row.before()),
                     comparable(row.after()),
-                    comparable(row.oldKey()));
+                    comparable(row.otherKey()));
         } else if (thing instanceof ArrayRow row) {
             return List.of(
                     row.schema(),
@@ -259,6 +259,18 @@ class SpoolQueueTest {
                 false));
         append(folder, entries);
         assertThat(read(folder).equals(entries)).isTrue();
+    }
+
+    @Test
+    void theDeleteOfAKeyChangeKeepsTheNewKey() {
+        Random random = new Random(1);
+        ArrayRow newKey = row(random, true).key();
+        Origin origin = Origin.snapshot(Position.of(1, 1));
+        Change delete = new CapturedRow(Operation.DELETE, origin, 2, row(random, true), null, newKey, false);
+        append(folder, List.of(new Entry(List.of(delete), BASE, false)));
+        CapturedRow back = (CapturedRow) read(folder).get(0).changes().get(0);
+        assertThat(back.newKey()).isEqualTo(newKey);
+        assertThat(back.oldKey()).isNull();
     }
 
     @Test

@@ -55,23 +55,27 @@ INSERT INTO lists VALUES
     (2, '{}', '{}', '{}', '{}', '{}', '{}', '{}', '{}', '{}', '{}', '{}', '{}', '{}', '{}', '{}', '{}', '{}', '{}', '{}', '{}',
      '{}', '{}', '{}');
 
-CREATE TABLE rare (id int PRIMARY KEY, both_parts pair, area box, ranges int4multirange, lsn pg_lsn);
-INSERT INTO rare VALUES (1, '(1,a)', '((0,0),(1,1))', '{[1,2)}', '1/2');
+CREATE TABLE figures (id int PRIMARY KEY, area box, segment lseg, route path, outline polygon, round circle, straight line);
+INSERT INTO figures VALUES
+    (1, '((0,1),(2,3.5))', '[(1,2),(3,4)]', '[(1,2),(3,4),(5,-6)]', '((0,0),(1,0),(1,1))', '<(1,2),3>', '{1,-1,0.5}'),
+    (2, NULL, NULL, '((1,2),(3,4),(5,-6))', '((0,0),(1,0),(1,1),(0,0))', NULL, NULL);
+
+CREATE TABLE rare (id int PRIMARY KEY, both_parts pair, ranges int4multirange, lsn pg_lsn);
+INSERT INTO rare VALUES (1, '(1,a)', '{[1,2)}', '1/2');
 
 CREATE TABLE edges (id int PRIMARY KEY, day date, t time, tz timetz, ts timestamp, ts3 timestamp(3), tstz timestamptz);
 INSERT INTO edges VALUES
-    (1, NULL, '24:00', '24:00+00', 'infinity', 'infinity', 'infinity'),
-    (2, NULL, NULL, NULL, '-infinity', '-infinity', '-infinity'),
+    (1, 'infinity', '24:00', '24:00+00', 'infinity', 'infinity', 'infinity'),
+    (2, '-infinity', NULL, '24:00+02', '-infinity', '-infinity', '-infinity'),
     (3, '0044-03-15 BC', NULL, NULL, '0044-03-15 12:00 BC', '0001-01-01', '0044-03-15 12:00+00 BC'),
     (4, '20000-01-01', NULL, NULL, '20000-01-01', '1582-10-10', '20000-01-01 00:00+00');
 
-CREATE TABLE unfit (id int PRIMARY KEY, fixed numeric(6,2), free numeric, day date, grid int[]);
+CREATE TABLE unfit (id int PRIMARY KEY, fixed numeric(6,2), free numeric, span interval, grid int[]);
 INSERT INTO unfit VALUES
     (1, 'NaN', NULL, NULL, NULL),
     (2, NULL, 'Infinity', NULL, NULL),
-    (3, NULL, NULL, 'infinity', NULL),
-    (4, NULL, NULL, '-infinity', NULL),
-    (5, NULL, NULL, NULL, '{{1,2},{3,4}}');
+    (3, NULL, NULL, '1000000 years', NULL),
+    (4, NULL, NULL, NULL, '{{1,2},{3,4}}');
 
 CREATE TABLE orders (
     region text, id bigint, status text NOT NULL, quantity int NOT NULL DEFAULT 1, note text DEFAULT 'none',
@@ -82,10 +86,12 @@ CREATE TABLE whole_rows (id int PRIMARY KEY, name text, large text);
 ALTER TABLE whole_rows REPLICA IDENTITY FULL, ALTER large SET STORAGE EXTERNAL;
 
 CREATE TABLE toasted (
-    id int PRIMARY KEY, n int, plain text, bytes bytea, docb jsonb, tags hstore, texts text[], i4 int[], i8 bigint[], uids uuid[]);
+    id int PRIMARY KEY, n int, plain text, bytes bytea, docb jsonb, tags hstore, texts text[], i4 int[], i8 bigint[], uids uuid[],
+    f8 float8[], blobs bytea[]);
 ALTER TABLE toasted ALTER plain SET STORAGE EXTERNAL, ALTER bytes SET STORAGE EXTERNAL, ALTER docb SET STORAGE EXTERNAL,
     ALTER tags SET STORAGE EXTERNAL, ALTER texts SET STORAGE EXTERNAL, ALTER i4 SET STORAGE EXTERNAL,
-    ALTER i8 SET STORAGE EXTERNAL, ALTER uids SET STORAGE EXTERNAL;
+    ALTER i8 SET STORAGE EXTERNAL, ALTER uids SET STORAGE EXTERNAL, ALTER f8 SET STORAGE EXTERNAL,
+    ALTER blobs SET STORAGE EXTERNAL;
 
 CREATE TABLE keyless (name text, n int);
 ALTER TABLE keyless REPLICA IDENTITY FULL;
@@ -94,13 +100,21 @@ INSERT INTO keyless VALUES ('a', 1);
 CREATE TABLE "Odd name-é$.1" ("The Key" uuid PRIMARY KEY, "a.b" int);
 INSERT INTO "Odd name-é$.1" VALUES ('a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11', 1);
 
+CREATE TABLE counted (id serial PRIMARY KEY);
+INSERT INTO counted DEFAULT VALUES;
+
+CREATE TABLE keys (name text, amount numeric, fixed numeric(5,2), bytes bytea, at timestamptz, PRIMARY KEY (name, amount, fixed, bytes, at));
+INSERT INTO keys VALUES (E'é😀"/\x01\x7f', 1.50, 1.5, '\xff', '2024-02-29 12:00+00');
+
 CREATE TABLE done (id int PRIMARY KEY);
 
 -- the log
+BEGIN;
 INSERT INTO numbers SELECT (r #= hstore('id', (id + 100)::text)).* FROM numbers r ORDER BY id;
 INSERT INTO texts SELECT (r #= hstore('id', (id + 100)::text)).* FROM texts r ORDER BY id;
 INSERT INTO times SELECT (r #= hstore('id', (id + 100)::text)).* FROM times r ORDER BY id;
 INSERT INTO lists SELECT (r #= hstore('id', (id + 100)::text)).* FROM lists r ORDER BY id;
+INSERT INTO figures SELECT (r #= hstore('id', (id + 100)::text)).* FROM figures r ORDER BY id;
 INSERT INTO rare SELECT (r #= hstore('id', (id + 100)::text)).* FROM rare r ORDER BY id;
 INSERT INTO edges SELECT (r #= hstore('id', (id + 100)::text)).* FROM edges r ORDER BY id;
 INSERT INTO unfit SELECT (r #= hstore('id', (id + 100)::text)).* FROM unfit r ORDER BY id;
@@ -123,7 +137,8 @@ DELETE FROM whole_rows;
 
 INSERT INTO toasted VALUES (1, 1, repeat('x', 3000), repeat('x', 3000)::bytea, to_jsonb(repeat('x', 3000)),
     hstore('k', repeat('x', 3000)), ARRAY[repeat('x', 3000)], array_fill(1, '{700}'), array_fill(1::bigint, '{400}'),
-    array_fill('a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11'::uuid, '{200}'));
+    array_fill('a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11'::uuid, '{200}'), array_fill(1.5::float8, '{400}'),
+    ARRAY[repeat('x', 3000)::bytea]);
 UPDATE toasted SET n = 2;
 UPDATE toasted SET id = 2;
 
@@ -134,5 +149,6 @@ DELETE FROM keyless WHERE name = 'b';
 UPDATE "Odd name-é$.1" SET "a.b" = 2;
 
 SELECT pg_logical_emit_message(true, 'audit', 'in a transaction');
+COMMIT;
 SELECT pg_logical_emit_message(false, 'audit', '\x00ff'::bytea);
 INSERT INTO done VALUES (1);

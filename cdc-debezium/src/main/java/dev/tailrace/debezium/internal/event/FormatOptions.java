@@ -58,12 +58,27 @@ public final class FormatOptions {
             "__debezium_unavailable_value",
             List.of(),
             "Stands for an unchanged value that the log does not carry; after hex: it is bytes.");
+    static final Property KEY_COLUMNS = new Property(
+            "message.key.columns",
+            "",
+            List.of(),
+            "The columns of some tables' keys, in order, as in public.orders:id,region;public.notes:name.");
     static final Property BINLOG = new Property(
             "binlog.basename", "binlog", List.of(), "The name of MySQL's binary logs up to the dot, for source.file.");
 
     /** Those that shape events. The others are for a converter, or name the database. */
-    public static final List<Property> PROPERTIES =
-            List.of(DECIMALS, TIMES, BINARIES, INTERVALS, UNSIGNED, TOMBSTONES, SKIPPED, PLACEHOLDER, UNFIT, BINLOG);
+    public static final List<Property> PROPERTIES = List.of(
+            DECIMALS,
+            TIMES,
+            BINARIES,
+            INTERVALS,
+            UNSIGNED,
+            KEY_COLUMNS,
+            TOMBSTONES,
+            SKIPPED,
+            PLACEHOLDER,
+            UNFIT,
+            BINLOG);
 
     public static final Property SCHEMAS = choice("schemas.enable", "Sets the next two.", "false", "true");
     public static final Property KEY_SCHEMAS =
@@ -133,6 +148,8 @@ public final class FormatOptions {
         String chosen = property.choices().isEmpty() ? requireNonNull(value, "value") : chosen(property, value);
         if (property.equals(PLACEHOLDER)) {
             Placeholder.parse(chosen);
+        } else if (property.equals(KEY_COLUMNS)) {
+            KeyColumns.parse(chosen);
         } else if (property.equals(SCHEMAS)) {
             values.put(KEY_SCHEMAS, chosen);
             values.put(VALUE_SCHEMAS, chosen);
@@ -152,11 +169,7 @@ public final class FormatOptions {
         return choice.strip().toUpperCase(Locale.ROOT).replace('-', '_');
     }
 
-    String topicPrefix() {
-        return topicPrefix;
-    }
-
-    String get(Property property) {
+    private String get(Property property) {
         return values.getOrDefault(property, property.defaultValue());
     }
 
@@ -164,7 +177,19 @@ public final class FormatOptions {
         return get(property).equals("true");
     }
 
-    Modes modes() {
+    EventRules rules() {
+        return new EventRules(
+                topicPrefix,
+                get(DATABASE),
+                get(BINLOG),
+                modes(),
+                KeyColumns.parse(get(KEY_COLUMNS)),
+                isOn(TOMBSTONES),
+                !get(SKIPPED).equals("t"),
+                get(UNFIT).equals("null"));
+    }
+
+    private Modes modes() {
         return new Modes(
                 DecimalMode.valueOf(constant(get(DECIMALS))),
                 TimeMode.valueOf(constant(get(TIMES))),

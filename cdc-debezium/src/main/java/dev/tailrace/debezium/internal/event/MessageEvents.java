@@ -11,7 +11,6 @@ import dev.tailrace.debezium.internal.data.Shape.Field;
 import dev.tailrace.debezium.internal.data.StructValue;
 import dev.tailrace.debezium.internal.value.Binaries;
 import dev.tailrace.debezium.internal.value.Encoding;
-import dev.tailrace.debezium.internal.value.Modes;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -26,10 +25,10 @@ final class MessageEvents {
     private final Encoding content;
     private final Shape shape;
 
-    MessageEvents(Naming naming, Modes modes) {
-        topic = naming.prefix() + ".message";
-        source = new SourceBlock("postgresql", new TableId("", ""), naming);
-        content = Binaries.bytes(modes);
+    MessageEvents(EventRules rules) {
+        topic = rules.prefix() + ".message";
+        source = new SourceBlock("postgresql", new TableId("", ""), rules);
+        content = Binaries.bytes(rules.modes());
         shape = struct(
                 "MessageValue",
                 Shape.of(Shape.Type.STRING).as("op"),

@@ -49,16 +49,16 @@ final class SourceBlock {
     private final List<Function<At, @Nullable Object>> values = new ArrayList<>();
     private final Shape shape;
 
-    SourceBlock(String engine, TableId table, Naming naming) {
+    SourceBlock(String engine, TableId table, EventRules rules) {
         boolean binlog = engine.equals("mysql") || engine.equals("mariadb");
-        String database = binlog ? table.schema() : naming.database();
+        String database = binlog ? table.schema() : rules.database();
         if (database.isEmpty() && List.of("postgresql", "sqlserver", "oracle").contains(engine)) {
             throw new TailraceException("Debezium's format names the source's database, and was not told it."
                     + "\nFix: call database(name) on the format's builder, or set its option database.dbname.");
         }
         add("version", TEXT, at -> VERSION);
         add("connector", TEXT, at -> engine);
-        add("name", TEXT, at -> naming.prefix());
+        add("name", TEXT, at -> rules.prefix());
         add("ts_ms", LONG, at -> at.time().toEpochMilli());
         add("snapshot", SNAPSHOT, at -> Boolean.toString(at.isRead()));
         add("db", TEXT, at -> database);
@@ -71,7 +71,7 @@ final class SourceBlock {
         add("table", binlog ? TEXT.orNull() : TEXT, at -> table.name());
         switch (engine) {
             case "postgresql" -> addPostgres();
-            case "mysql", "mariadb" -> addBinlog(naming.binlog());
+            case "mysql", "mariadb" -> addBinlog(rules.binlog());
             case "sqlserver" -> addSqlServer();
             case "oracle" -> addOracle();
             default -> {}

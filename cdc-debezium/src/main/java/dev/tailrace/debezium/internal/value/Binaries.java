@@ -21,8 +21,10 @@ public final class Binaries {
     private static Encoding of(Shape.Type type, Function<byte[], Object> converter, Modes modes) {
         return new Encoding(
                 Shape.of(type),
-                value -> converter.apply((byte[]) value),
-                converter.apply(modes.placeholder().bytes()));
+                value -> converter.apply((byte[]) Encoding.ordinary(value)),
+                type == Shape.Type.BYTES
+                        ? modes.placeholder().bytes()
+                        : modes.placeholder().text());
     }
 
     /** The bytes of such a value are little-endian. */

@@ -21,12 +21,7 @@ final class Decimals {
 
     /** With a precision of 0, each value has its own scale. */
     static Encoding of(int precision, int scale, Modes modes) {
-        Encoding fixed = fixed(scale);
-        return or(
-                precision == 0
-                        ? Encoding.of(VARIABLE, Decimals::variable)
-                        : fixed.withShape(fixed.shape().with("connect.decimal.precision", precision)),
-                modes);
+        return or(precision == 0 ? Encoding.of(VARIABLE, Decimals::variable) : fixed(precision, scale), modes);
     }
 
     /** The given encoding, unless the mode asks for another. */
@@ -36,6 +31,11 @@ final class Decimals {
             case STRING -> Encoding.text(modes).after(Decimals::text);
             case DOUBLE -> Encoding.of(Shape.of(Shape.Type.FLOAT64), Decimals::nearest);
         };
+    }
+
+    static Encoding fixed(int precision, int scale) {
+        Encoding fixed = fixed(scale);
+        return fixed.withShape(fixed.shape().with("connect.decimal.precision", precision));
     }
 
     static Encoding fixed(int scale) {

@@ -1,5 +1,6 @@
 package dev.tailrace.debezium.internal.value;
 
+import dev.tailrace.SpecialValue;
 import dev.tailrace.debezium.internal.data.Shape;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +20,15 @@ public record Encoding(
     }
 
     static Encoding asIs(Shape.Type type) {
-        return of(Shape.of(type), value -> value);
+        return of(Shape.of(type), Encoding::ordinary);
+    }
+
+    /** Any column of SQLite can hold a value of another type. */
+    static Object ordinary(Object value) {
+        if (value instanceof SpecialValue) {
+            throw new UnfitValueException("is not of its column's type", "exclude the column");
+        }
+        return value;
     }
 
     static Encoding text(Modes modes) {

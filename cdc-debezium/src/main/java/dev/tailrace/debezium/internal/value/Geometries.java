@@ -7,6 +7,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -103,13 +104,22 @@ final class Geometries {
         if (type.equals("box")) {
             xy = new double[] {xy[0], xy[1], xy[0], xy[3], xy[2], xy[3], xy[2], xy[1]};
         }
-        boolean area = type.equals("box") || type.equals("polygon");
-        byte[] wkb = area ? wkb(ring(xy), WKB_POLYGON, 1, xy.length / 2 + 1) : wkb(xy, WKB_LINE, xy.length / 2);
-        boolean closedPath = type.equals("path") && text.startsWith("(");
-        return StructValue.of(wkb, null, closedPath ? Map.of("type", type, "closed", "true") : Map.of("type", type));
+        byte[] wkb = wkb(xy, WKB_LINE, xy.length / 2);
+        if (type.equals("box") || type.equals("polygon")) {
+            double[] ring = closed(xy);
+            wkb = wkb(ring, WKB_POLYGON, 1, ring.length / 2);
+        }
+        Map<String, String> extensions = new LinkedHashMap<>(Map.of("type", type));
+        if (type.equals("path")) {
+            extensions.put("closed", Boolean.toString(text.startsWith("(")));
+        }
+        return StructValue.of(wkb, null, extensions);
     }
 
-    private static double[] ring(double[] xy) {
+    private static double[] closed(double[] xy) {
+        if (Arrays.equals(xy, 0, 2, xy, xy.length - 2, xy.length)) {
+            return xy;
+        }
         double[] closed = Arrays.copyOf(xy, xy.length + 2);
         System.arraycopy(xy, 0, closed, xy.length, 2);
         return closed;

@@ -27,7 +27,10 @@ final class LocalTimes {
 
     static Encoding date(TimeMode mode) {
         if (mode == TimeMode.ISOSTRING) {
-            return iso("IsoDate").after(value -> value instanceof LocalDate date ? date + "Z" : infinity(value));
+            return iso("IsoDate")
+                    .after(value -> value instanceof LocalDate date
+                            ? date + "Z"
+                            : isAbove(value) ? "+5877611-06-21Z" : "-5877611-06-22Z");
         }
         return Encoding.of(
                 Shape.logical(Shape.Type.INT32, (mode == TimeMode.CONNECT ? CONNECT : DEBEZIUM) + "Date"),
@@ -40,11 +43,12 @@ final class LocalTimes {
     static Encoding time(int digits, TimeMode mode) {
         if (mode == TimeMode.ISOSTRING) {
             return iso("IsoTime")
-                    .after(value ->
-                            DateTimeFormatter.ISO_LOCAL_TIME.format(LocalTime.ofNanoOfDay(withinADay(value))) + "Z");
+                    .after(value -> DateTimeFormatter.ISO_LOCAL_TIME.format(
+                                    LocalTime.ofNanoOfDay(nanosUpTo(NANOS_A_DAY - 1, value)))
+                            + "Z");
         } else if (mode == TimeMode.CONNECT) {
-            return Encoding.of(
-                    Shape.logical(Shape.Type.INT32, CONNECT + "Time"), value -> (int) (withinADay(value) / 1_000_000));
+            return Encoding.of(Shape.logical(Shape.Type.INT32, CONNECT + "Time"), value ->
+                    (int) (nanosUpTo(NANOS_A_DAY, value) / 1_000_000));
         }
         TimeUnit unit = unit(mode == TimeMode.ADAPTIVE_TIME_MICROSECONDS ? 6 : digits, mode);
         return unit == TimeUnit.MILLISECONDS
@@ -60,7 +64,7 @@ final class LocalTimes {
             return iso("IsoTimestamp")
                     .after(value -> value instanceof LocalDateTime time
                             ? DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time) + "Z"
-                            : infinity(value));
+                            : isAbove(value) ? "+292278994-08-16T23:00:00Z" : "-292275055-05-16T23:00:00Z");
         }
         TimeUnit unit = unit(digits, mode);
         boolean millis = unit == TimeUnit.MILLISECONDS;
@@ -111,10 +115,10 @@ final class LocalTimes {
         throw new UnfitValueException("is no time of day", "exclude the column");
     }
 
-    private static long withinADay(Object value) {
+    private static long nanosUpTo(long last, Object value) {
         long nanos = nanos(value);
-        if (nanos < 0 || nanos >= NANOS_A_DAY) {
-            throw new UnfitValueException("is negative, or 24 hours or more", "set time.precision.mode=adaptive");
+        if (nanos < 0 || nanos > last) {
+            throw new UnfitValueException("is not within a day", "set time.precision.mode=adaptive");
         }
         return nanos;
     }

@@ -44,7 +44,7 @@ final class MySqlEncodings {
 
     private static Encoding unsignedLong(Modes modes) {
         return modes.preciseUnsigned()
-                ? Decimals.fixed(0)
+                ? Decimals.fixed(20, 0)
                 : Encoding.asIs(Shape.Type.INT64).after(value -> {
                     try {
                         return ((BigDecimal) value).longValueExact();

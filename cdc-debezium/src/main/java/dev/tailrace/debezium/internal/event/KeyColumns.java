@@ -1,0 +1,82 @@
+package dev.tailrace.debezium.internal.event;
+
+import dev.tailrace.Column;
+import dev.tailrace.TableSchema;
+import dev.tailrace.TailraceException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+
+/** Debezium's {@code message.key.columns}: for some tables, the columns that their records' keys have. */
+final class KeyColumns {
+    private record Rule(Pattern table, List<Pattern> columns) {}
+
+    private final List<Rule> rules;
+
+    private KeyColumns(List<Rule> rules) {
+        this.rules = rules;
+    }
+
+    static KeyColumns parse(String setting) {
+        List<Rule> rules = new ArrayList<>();
+        for (String rule : setting.split(";", -1)) {
+            int colon = rule.lastIndexOf(':');
+            if (colon >= 0) {
+                rules.add(new Rule(
+                        pattern(rule.substring(0, colon), setting),
+                        Arrays.stream(rule.substring(colon + 1).split(",", -1))
+                                .map(column -> pattern(column, setting))
+                                .toList()));
+            } else if (!rule.isBlank()) {
+                throw unreadable(setting);
+            }
+        }
+        return new KeyColumns(rules);
+    }
+
+    private static Pattern pattern(String text, String setting) {
+        if (text.isBlank()) {
+            throw unreadable(setting);
+        }
+        try {
+            return Pattern.compile(text.strip(), Pattern.CASE_INSENSITIVE);
+        } catch (PatternSyntaxException e) {
+            throw unreadable(setting);
+        }
+    }
+
+    private static IllegalArgumentException unreadable(String setting) {
+        return new IllegalArgumentException(
+                "message.key.columns cannot be '" + setting + "'."
+                        + "\nFix: write it as public.orders:id,region;public.notes:name, where each name is a regular expression.");
+    }
+
+    /** The table's own key, unless a rule is for this table. */
+    List<String> of(TableSchema schema) {
+        Set<String> key = new LinkedHashSet<>();
+        for (Rule rule : rules) {
+            if (rule.table()
+                    .matcher(schema.table().schema() + "." + schema.table().name())
+                    .matches()) {
+                rule.columns().forEach(column -> key.addAll(matching(column, schema)));
+            }
+        }
+        return key.isEmpty() ? schema.key() : List.copyOf(key);
+    }
+
+    private static List<String> matching(Pattern column, TableSchema schema) {
+        List<String> names = schema.columns().stream()
+                .map(Column::name)
+                .filter(column.asMatchPredicate())
+                .toList();
+        if (names.isEmpty()) {
+            throw new TailraceException("message.key.columns names " + column + ", but " + schema.table()
+                    + " has no such captured column.\nFix: correct the option, or capture the column.");
+        }
+        return names;
+    }
+}
