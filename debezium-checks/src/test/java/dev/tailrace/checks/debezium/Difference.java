@@ -4,10 +4,14 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** A deliberate difference from Debezium. Its title is that of a row in docs/debezium-format.md. */
 record Difference(String title, Predicate<Delta> covers) {
     private static final String SOURCE = "value/payload/source/";
+
+    private static final Difference JSON_TEXT = new Difference(
+            "JSON text", d -> d.inValue("texts", "doc|tags") && json(d.theirs()).equals(json(d.ours())));
 
     static final List<Difference> SHARED = List.of(
             new Difference("Clocks", d -> d.at("value/payload/ts_.s") || (d.at(SOURCE + "ts_.s") && isRead(d))),
@@ -40,12 +44,10 @@ record Difference(String title, Predicate<Delta> covers) {
                     "Unfit values",
                     d -> (d.inValue("unfit", "u8|grid|span")
                                     || (d.inValue("edges", "t") && d.under("time.precision.mode", "isostring")))
-                            && d.ours().isNull()),
-            new Difference(
-                    "JSON text",
-                    d -> d.inValue("texts", "doc|tags") && json(d.theirs()).equals(json(d.ours()))));
+                            && d.ours().isNull()));
 
     static final List<Difference> POSTGRES = List.of(
+            JSON_TEXT,
             new Difference(
                     "Clocks",
                     d -> d.at(SOURCE + "ts_.s")
@@ -84,9 +86,8 @@ record Difference(String title, Predicate<Delta> covers) {
                             || (d.inValue("numbers", "hundreds")
                                     && d.ours().asText().matches("DA==|/nlh|1200|-9999900|0"))));
 
-    static final List<Difference> MYSQL = List.of(
+    static final List<Difference> MARIADB = List.of(
             new Difference("Place in MySQL's log", d -> d.at(SOURCE + "(pos|row|server_id|thread)")),
-            new Difference("Clocks", d -> d.pair().op().equals("t") && d.at(SOURCE + "ts_.s")),
             new Difference(
                     "Early years",
                     d -> (d.inValue("edges", "day|dt|y") && d.id() % 100 == 3)
@@ -99,6 +100,13 @@ record Difference(String title, Predicate<Delta> covers) {
                                             && Instant.parse(d.theirs().asText())
                                                     .equals(Instant.parse(
                                                             d.ours().asText()))))));
+
+    static final List<Difference> MYSQL = Stream.concat(
+                    MARIADB.stream(),
+                    Stream.of(
+                            JSON_TEXT,
+                            new Difference("Clocks", d -> d.pair().op().equals("t") && d.at(SOURCE + "ts_.s"))))
+            .toList();
 
     private static boolean isRead(Delta delta) {
         return delta.pair().op().equals("r");

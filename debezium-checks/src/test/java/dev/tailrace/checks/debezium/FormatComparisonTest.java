@@ -95,6 +95,21 @@ class FormatComparisonTest {
     }
 
     @Test
+    void onMariaDb() throws Exception {
+        try (MySqlServer server = MySqlServer.mariadb().start()) {
+            TestDatabase database = server.createDatabase();
+            Source source = MySqlSource.builder(database.url()).tables("*").build();
+            List<Comparison> comparisons = run("mysql.sql", database, source, List.of(DEFAULTS), state -> {
+                Map<String, String> settings = DebeziumRun.mysql(server, database, state);
+                settings.put("connector.class", "io.debezium.connector.mariadb.MariaDbConnector");
+                settings.put("database.ssl.mode", "disable");
+                return settings;
+            });
+            check(comparisons, Difference.MARIADB);
+        }
+    }
+
+    @Test
     void theManualListsEachDifference() throws IOException {
         String manual = Files.readString(Path.of("../docs/debezium-format.md"));
         List<String> rows = manual.substring(manual.indexOf("### Field by field"))
