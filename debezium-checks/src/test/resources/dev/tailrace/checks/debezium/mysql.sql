@@ -34,9 +34,8 @@ CREATE TABLE edges (id int PRIMARY KEY, day date, t time(6), dt datetime, dt6 da
 INSERT INTO edges VALUES
     (1, '9999-12-31', '838:59:59', '9999-12-31 23:59:59', '9999-12-31 23:59:59.999999', 2155),
     (2, '1000-01-01', '-838:59:58.5', '1000-01-01', '1582-10-10', NULL),
-    (3, '0001-01-01', '-00:00:01', '0069-01-01', NULL, 0);
--- Debezium's snapshot fails at the year 0 on MariaDB, which alone runs such a comment.
-/*M! UPDATE edges SET y = NULL WHERE id = 3 */;
+    -- Debezium's snapshot fails at the year 0 on MariaDB, which alone runs the next comment.
+    (3, '0001-01-01', '-00:00:01', '0069-01-01', NULL, /*M! NULL + */ 0);
 
 CREATE TABLE unfit (id int PRIMARY KEY, u8 bigint unsigned, day date, dt datetime, ts timestamp NULL);
 INSERT INTO unfit VALUES
