@@ -107,7 +107,8 @@ public final class PipelineBuilder {
     }
 
     /**
-     * Has a new pipeline follow the log from here, with no snapshot. One that has a checkpoint goes on from that.
+     * Has a new pipeline follow the log from here, with no snapshot. One that has a checkpoint goes on from that,
+     * and reads added or altered tables as if this were not set.
      *
      * @param position a {@link Change#position}, or a place as the source writes it: an LSN, {@code FILE:OFFSET} or a
      *     GTID set; or {@code slot}, for where a given PostgreSQL slot stands
@@ -327,8 +328,7 @@ public final class PipelineBuilder {
             throw new IllegalStateException(
                     "A pipeline that starts at a given position takes no snapshot. Remove startAt(...) or snapshot(...).");
         }
-        SnapshotMode mode =
-                snapshotMode != null ? snapshotMode : startAt != null ? SnapshotMode.NEVER : SnapshotMode.FIRST;
+        SnapshotMode mode = snapshotMode != null ? snapshotMode : SnapshotMode.FIRST;
         return new SnapshotOptions(
                 mode, startAt, snapshotParallelism, snapshotRate, snapshotChunkRows, resnapshotOnLostLog);
     }

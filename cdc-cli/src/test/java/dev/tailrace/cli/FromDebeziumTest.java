@@ -60,7 +60,7 @@ class FromDebeziumTest extends CommandFixture {
                     + " INSERT INTO items VALUES (1, 'by Debezium'), (2, 'two'), (3, 'three')");
             source.execute("INSERT INTO items VALUES (3, 'three'), (4, 'four'); DELETE FROM items WHERE id = 3");
 
-            cdc.run(inSlot(
+            var run = cdc.run(inSlot(
                             "sync",
                             "--target",
                             target.url(),
@@ -71,8 +71,18 @@ class FromDebeziumTest extends CommandFixture {
                             "--until-caught-up"))
                     .assertSuccess();
 
+            assertThat(run.err()).doesNotContain("only the changes");
             assertThat(target.query("SELECT note FROM items WHERE NOT _cdc_deleted ORDER BY id"))
                     .containsExactly(List.of("by Debezium"), List.of("since"), List.of("four"));
+        }
+    }
+
+    @Test
+    void aSyncIntoAnEmptyTargetSaysWhatItLacks() throws Exception {
+        try (TestDatabase target = server.createDatabase()) {
+            String[] sync = inSlot("sync", "--target", target.url(), "--from-debezium", offset, "--until-caught-up");
+            assertThat(cdc.run(sync).assertSuccess().err())
+                    .contains("public.items on the target gets only the changes", "cdc resnapshot");
         }
     }
 

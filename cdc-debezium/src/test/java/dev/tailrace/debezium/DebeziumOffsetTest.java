@@ -1,6 +1,7 @@
 package dev.tailrace.debezium;
 
 import static java.nio.charset.StandardCharsets.UTF_16LE;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -10,6 +11,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -59,6 +61,35 @@ class DebeziumOffsetTest {
         }
         Path wide = Files.writeString(folder.resolve("wide.json"), "\uFEFF" + OFFSET, UTF_16LE);
         assertThat(DebeziumOffset.inFile(wide).get()).isEqualTo(PLACE);
+    }
+
+    @Test
+    void theJdbcStoresTableIsReadAsClientsPrintIt() throws IOException {
+        String id = "5f0c3c1e-7c0b-4b53-9d55-0c1f6d2a9e11";
+        String time = "2026-01-02 03:04:05.678";
+        String csv = Stream.of(id, KEY, OFFSET, time, "1")
+                .map(field -> '"' + field.replace("\"", "\"\"") + '"')
+                .collect(joining(","));
+        for (String text : List.of(
+                " id | offset_key | offset_val | record_insert_ts\n----+---+---\n " + id + " | " + KEY + " | " + OFFSET
+                        + " | " + time + "\n(1 row)\n\n",
+                "-[ RECORD 1 ]--+---\nid | " + id + "\noffset_key | " + KEY + "\noffset_val | " + OFFSET + "\n",
+                "+---+---+\r\n| offset_key | offset_val |\r\n+---+---+\r\n| " + KEY + " | " + OFFSET
+                        + " |\r\n+---+---+\r\n1 row in set (0.00 sec)\r\n",
+                "\uFEFF\"id\",\"offset_key\",\"offset_val\"\r\n" + csv + "\r\n",
+                csv.replace(",\"[", ",\" [").replace("]\",", "] \","),
+                "1) " + quoted(KEY) + "\n2) " + quoted(OFFSET),
+                "Offset:9\t" + KEY + "\t" + OFFSET + "\nProcessed a total of 1 messages\n",
+                '"' + OFFSET + '"',
+                quoted(OFFSET))) {
+            assertThat(DebeziumOffset.of(text).get()).as(text).isEqualTo(PLACE);
+            Path file = Files.writeString(folder.resolve("offset.txt"), text);
+            assertThat(DebeziumOffset.inFile(file).get()).isEqualTo(PLACE);
+        }
+        assertRefused("| " + KEY + " | NULL |", "was reset");
+        assertRefused(KEY + " | " + OFFSET.substring(40), "not JSON");
+        assertRefused(KEY + " | " + OFFSET.substring(0, 40) + " |\n(1 row)", "not JSON");
+        assertRefused(csv.substring(0, 120), "not JSON");
     }
 
     @Test

@@ -3,6 +3,7 @@ package dev.tailrace.postgres;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tailrace.SchemaPolicy;
+import dev.tailrace.SnapshotMode;
 import dev.tailrace.testkit.internal.conformance.Follower;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -55,6 +56,20 @@ class InheritedSlotTest {
     }
 
     @Test
+    void aStartThatIsLeftInPlaceKeepsNoAddedOrRequestedTableFromBeingRead() {
+        pg.execute(TABLE + "CREATE TABLE added (id int PRIMARY KEY); INSERT INTO added VALUES (7); " + ALL);
+        createSlot(slot(), "pgoutput");
+        Follower heir = heir("theirs");
+        assertThat(heir.syncRows()).isEmpty();
+
+        heir.from(pg.source("t", "added").slot(slot()).publication("theirs").build());
+        assertThat(heir.syncRows()).containsExactly("READ {id=7}");
+
+        heir.builder().admin().resnapshot();
+        assertThat(heir.syncRows()).containsExactlyInAnyOrder("READ {id=0}", "READ {id=7}");
+    }
+
+    @Test
     void anUnfitPublicationIsReplacedByOneThatTheOtherReaderHasPassed() {
         pg.execute("CREATE TABLE t (id int PRIMARY KEY) PARTITION BY HASH (id);"
                 + " CREATE TABLE t0 PARTITION OF t FOR VALUES WITH (MODULUS 1, REMAINDER 0); CREATE PUBLICATION empty; "
@@ -92,9 +107,10 @@ class InheritedSlotTest {
         pg.execute("INSERT INTO t VALUES (1)");
         pg.execute("ALTER TABLE t ADD n int; INSERT INTO t VALUES (2, 2)");
         Follower heir = heir("theirs");
-        heir.assertStops("column n", "evolve");
+        heir.assertStops("column n was added after the place where the pipeline started", "evolve");
 
-        heir.with(builder -> builder.startAt("slot").schemaChanges(SchemaPolicy.EVOLVE));
+        heir.with(
+                builder -> builder.startAt("slot").snapshot(SnapshotMode.NEVER).schemaChanges(SchemaPolicy.EVOLVE));
         assertThat(heir.syncRows()).containsExactly("INSERT {id=1}", "INSERT {id=2, n=2}");
     }
 }

@@ -4,6 +4,7 @@ import dev.tailrace.Column;
 import dev.tailrace.ColumnType;
 import dev.tailrace.SchemaPolicy;
 import dev.tailrace.TableSchema;
+import dev.tailrace.internal.source.Advice;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -22,7 +23,7 @@ public final class SchemaRules {
      * @param unseen steps that need a guess and that the two shapes do not show
      */
     static void check(SchemaPolicy policy, TableSchema was, TableSchema now, List<String> unseen) {
-        List<String> unsafe = unsafeSteps(was, now);
+        List<String> unsafe = unsafeSteps(was, now, unseen);
         boolean shapePasses = onlyAddsLabels(was, now) || (policy == SchemaPolicy.ADDITIVE && unsafe.isEmpty());
         if (policy != SchemaPolicy.EVOLVE && !(shapePasses && unseen.isEmpty())) {
             throw SchemaStop.changed(policy, was, now, unsafe.isEmpty() ? unseen : unsafe, shapePasses);
@@ -46,13 +47,14 @@ public final class SchemaRules {
         return true;
     }
 
-    private static List<String> unsafeSteps(TableSchema was, TableSchema now) {
+    private static List<String> unsafeSteps(TableSchema was, TableSchema now, List<String> unseen) {
         List<String> steps = new ArrayList<>();
         int lastIndex = -1;
         for (Column old : was.columns()) {
             int index = now.indexOf(old.name());
             if (index < 0) {
-                steps.add("column " + old.name() + " is dropped, renamed or excluded");
+                String later = Advice.addedLater(old.name());
+                steps.add(unseen.contains(later) ? later : "column " + old.name() + " is dropped, renamed or excluded");
                 continue;
             }
             ColumnType type = now.columns().get(index).type();

@@ -52,6 +52,11 @@ public final class Advice {
         return "column " + column + " is dropped or renamed, and another has its name";
     }
 
+    /** For a pipeline that started at a given position, and so knows a later shape than the log's. */
+    public static String addedLater(String column) {
+        return "column " + column + " was added after the place where the pipeline started, so the first rows lack it";
+    }
+
     public static String resnapshot(TableId table) {
         return "run `cdc resnapshot` (admin().resnapshot() in the API) for " + table + ", then start again."
                 + " The table is read anew, and rows that the source no longer has are swept.";

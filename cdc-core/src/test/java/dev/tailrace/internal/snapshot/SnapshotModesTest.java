@@ -56,6 +56,19 @@ class SnapshotModesTest extends ModelFixture {
     }
 
     @Test
+    void aGivenPositionDoesNotTurnLaterSnapshotsOff() {
+        table.commit(transaction -> transaction.put(1));
+        PipelineBuilder from =
+                pipeline().sink(plain).startAt(ModelTable.positionOf(1, 1).toString());
+        run(from);
+        assertThat(seen).extracting(Change::operation).doesNotContain(Operation.READ);
+
+        table.commit(ModelTable.Transaction::rewriteUnlogged);
+        run(from);
+        assertThat(seen).extracting(Change::operation).contains(Operation.READ, Operation.SWEEP);
+    }
+
+    @Test
     void snapshotOnlyGoesOnAfterAnInterruptionThenEndsAndLeavesTheSource() throws InterruptedException {
         runUntil(
                 pipeline().snapshot(SnapshotMode.ONLY).batchSize(5),

@@ -12,14 +12,16 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads others' JSON, nulls and all, as maps, lists, strings, numbers and booleans. */
 final class JsonValues {
-    /** What tools print between a key and its value, and between records. */
-    private static final String SEPARATORS = " \t\r\n|,;:-=\uFEFF";
+    /** Where a quoted value, a bare one or a null begins, or a brace that closes none. */
+    private static final Pattern LANDMARK =
+            Pattern.compile("\"\\s*+[\\[{][\\s\\[{]*+(?:\\\\|\"\")|[{}]|\\[(?=\\s*+[\\[{\"])|(?<![\\w\"])(?i:null)\\b");
 
-    private static final String NULL = "null";
     private static final JsonFactory FACTORY = JsonFactory.builder()
             .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
             .streamReadConstraints(
@@ -38,27 +40,51 @@ final class JsonValues {
         return values.get(0);
     }
 
-    /** Reads objects, arrays and nulls, one after another. */
+    /** Reads objects, arrays and nulls, one after another, and passes over what a client prints around them. */
     static void each(String text, Consumer<@Nullable Object> taker) {
         char[] chars = text.toCharArray();
+        Matcher next = LANDMARK.matcher(text);
         int at = 0;
-        while (at < chars.length) {
-            if (SEPARATORS.indexOf(chars[at]) >= 0) {
-                at++;
-            } else if (text.regionMatches(true, at, NULL, 0, NULL.length())) {
-                taker.accept(null);
-                at += NULL.length();
-            } else if (chars[at] == '{' || chars[at] == '[') {
-                try (JsonParser in = FACTORY.createParser(chars, at, chars.length - at)) {
-                    taker.accept(read(in, in.nextToken()));
-                    at += (int) in.currentLocation().getCharOffset();
-                } catch (IOException e) {
-                    throw notJson(at, e);
-                }
-            } else {
-                throw notJson(at, null);
+        while (next.find(at)) {
+            at = next.start();
+            try {
+                at = switch (chars[at]) {
+                    case '}' -> throw notJson(at, null); // the start of its object is lost
+                    case '{', '[' -> take(chars, at, taker);
+                    case '"' -> takeQuoted(chars, at, next.group().endsWith("\\"), taker);
+                    default -> {
+                        taker.accept(null);
+                        yield next.end();
+                    }
+                };
+            } catch (IOException e) {
+                throw notJson(at, e);
             }
         }
+    }
+
+    /** Returns where the value ends. */
+    private static int take(char[] chars, int at, Consumer<@Nullable Object> taker) throws IOException {
+        try (JsonParser in = FACTORY.createParser(chars, at, chars.length - at)) {
+            taker.accept(read(in, in.nextToken()));
+            return at + (int) in.currentLocation().getCharOffset();
+        }
+    }
+
+    /** Its own quotes have backslashes, as in a JSON string, or are doubled, as in CSV. */
+    private static int takeQuoted(char[] chars, int at, boolean backslashes, Consumer<@Nullable Object> taker)
+            throws IOException {
+        StringBuilder inner = new StringBuilder();
+        int end = at + 1;
+        if (backslashes) {
+            end = take(chars, at, inner::append);
+        } else {
+            while (end < chars.length && (chars[end] != '"' || (++end < chars.length && chars[end] == '"'))) {
+                inner.append(chars[end++]);
+            }
+        }
+        take(inner.toString().toCharArray(), 0, taker);
+        return end;
     }
 
     private static @Nullable Object read(JsonParser in, JsonToken token) throws IOException {
@@ -87,7 +113,7 @@ final class JsonValues {
     private static TailraceException notJson(int at, @Nullable IOException cause) {
         return new TailraceException(
                 "Debezium's offset is not JSON, or is cut short, from character " + (at + 1) + " on."
-                        + "\nFix: copy it whole and with no heading. In a shell, put it in single quotes.",
+                        + "\nFix: copy it whole. In a shell, put it in single quotes.",
                 cause);
     }
 }

@@ -18,6 +18,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads Kafka Connect's offset file, which is a Java-serialised map of JSON keys to JSON values, or a file of JSON. */
@@ -64,9 +65,17 @@ public final class OffsetFile {
             throw noOffsetFile("it holds more than a map of byte arrays, or is damaged", e);
         } catch (IOException | ClassNotFoundException | RuntimeException e) {
             throw noOffsetFile("it is damaged or cut short", e);
+        } catch (StackOverflowError e) { // no filter is shown what a reference leads to
+            throw noOffsetFile("its map holds itself", null);
         }
         if (!(stored instanceof Map<?, ?> map)) {
             throw noOffsetFile("it holds no map", null);
+        }
+        long bytes = Stream.concat(map.keySet().stream(), map.values().stream())
+                .mapToLong(part -> part instanceof byte[] array ? array.length : 0)
+                .sum();
+        if (bytes > content.length) { // parsing them would take far longer than the file's size suggests
+            throw noOffsetFile("its entries share their bytes", null);
         }
         StoredOffsets offsets = new StoredOffsets();
         map.forEach((key, value) -> {
@@ -99,9 +108,14 @@ public final class OffsetFile {
             setObjectInputFilter(next -> next.depth() <= DEEPEST
                             && next.references() <= MOST_REFERENCES
                             && next.arrayLength() <= content.length
-                            && (next.serialClass() == null || ALLOWED.contains(next.serialClass()))
+                            && (next.serialClass() == null || isInPlace(next.serialClass(), next.depth()))
                     ? ObjectInputFilter.Status.ALLOWED
                     : ObjectInputFilter.Status.REJECTED);
+        }
+
+        /** A second map is refused by its table, since its class is named only once. */
+        private static boolean isInPlace(Class<?> type, long depth) {
+            return type == byte[].class || (depth == 1 && ALLOWED.contains(type));
         }
 
         @Override

@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class OffsetText implements Consumer<@Nullable Object> {
     static final int LIMIT = 16 << 20;
+    private static final Pattern JSON = Pattern.compile("\\A[\\s'\"\uFEFF]*+[\\[{]|\\{\\s*+\\\\?\"");
 
     private final StoredOffsets offsets = new StoredOffsets();
 
@@ -21,16 +23,15 @@ public final class OffsetText implements Consumer<@Nullable Object> {
 
     private OffsetText() {}
 
-    /** Whether the text is meant as JSON. */
+    /** Whether the text is meant as JSON, or has some among a client's headings. */
     public static boolean isJson(String text) {
-        String bare = bare(text);
-        return bare.startsWith("{") || bare.startsWith("[");
+        return JSON.matcher(text).find();
     }
 
     public static StoredOffsets read(String text) {
         requireWithinLimit(text.length());
         OffsetText reader = new OffsetText();
-        JsonValues.each(bare(text), reader);
+        JsonValues.each(text, reader);
         return reader.offsets;
     }
 
@@ -40,14 +41,6 @@ public final class OffsetText implements Consumer<@Nullable Object> {
                     "Debezium's offsets take more than " + (LIMIT >> 20) + " MiB."
                             + "\nFix: check that this is the right file. Of a topic's records, give only the connector's last.");
         }
-    }
-
-    /** Windows's shell and properties files leave the quotes on. */
-    private static String bare(String text) {
-        String stripped = text.replace("\uFEFF", "").strip();
-        return stripped.length() > 1 && stripped.startsWith("'") && stripped.endsWith("'")
-                ? stripped.substring(1, stripped.length() - 1).strip()
-                : stripped;
     }
 
     @Override

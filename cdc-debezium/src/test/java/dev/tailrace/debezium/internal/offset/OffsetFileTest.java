@@ -1,5 +1,6 @@
 package dev.tailrace.debezium.internal.offset;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -19,6 +20,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.IntStream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Combinators;
@@ -139,6 +141,32 @@ class OffsetFileTest {
             assertThatThrownBy(() -> OffsetFile.read(content)).hasMessageContaining("no offset file");
         }
         assertThat(WOKEN).isFalse();
+    }
+
+    @Test
+    void referencesCannotMakeMoreWorkThanTheFileHasBytes() throws IOException {
+        byte[] value = value(SOME).getBytes(UTF_8);
+        Map<Object, Object> shared = new HashMap<>();
+        IntStream.range(0, 50).forEach(n -> shared.put(key("c" + n).getBytes(UTF_8), value));
+        Map<Object, Object> nested = new HashMap<>(Map.of(new HashMap<>(Map.of("a", "b")), value));
+        byte[] sharing = serialised(shared);
+        byte[] nesting = serialised(nested);
+
+        assertThatThrownBy(() -> OffsetFile.read(sharing)).hasMessageContaining("share their bytes");
+        assertThatThrownBy(() -> OffsetFile.read(nesting)).hasRootCauseMessage("filter status: REJECTED");
+    }
+
+    @Test
+    void aMapThatHoldsItselfIsRefused() throws IOException {
+        Map<Object, Object> map = new HashMap<>();
+        map.put(null, map);
+        map.put("k", null);
+        // The string, which is the last key, becomes a reference to the map.
+        byte[] content = new String(serialised(map), ISO_8859_1)
+                .replace("t\0\1k", "q\0~\0\1")
+                .getBytes(ISO_8859_1);
+
+        assertThatThrownBy(() -> OffsetFile.read(content)).hasMessageContaining("holds itself");
     }
 
     @Test

@@ -10,6 +10,7 @@ import dev.tailrace.TableSchema;
 import dev.tailrace.TailraceException;
 import dev.tailrace.internal.checkpoint.TableState;
 import dev.tailrace.internal.selection.SqlNames;
+import dev.tailrace.internal.source.Advice;
 import dev.tailrace.internal.source.LogEvents;
 import dev.tailrace.postgres.internal.catalog.Catalog;
 import dev.tailrace.postgres.internal.catalog.PgColumn;
@@ -101,7 +102,10 @@ public final class RelationBinder implements Relations {
                 TableNotes.requireNoneUnveiled(state, present);
                 // Columns are only ever appended, so one that is new and not at the end was there under another name.
                 if (!keepsPlaces(state.schema(), schema)) {
-                    events.reshapedBy(schema, TableNotes.replacedSince(state, present));
+                    List<String> replaced = TableNotes.replacedSince(state, present);
+                    events.reshapedBy(
+                            schema,
+                            replaced.isEmpty() ? addedLater(schema, state.schema(), present.schema()) : replaced);
                 }
             }
         }
@@ -121,6 +125,17 @@ public final class RelationBinder implements Relations {
 
     private static boolean keepsPlaces(TableSchema was, TableSchema now) {
         return was.columns().stream().allMatch(column -> now.indexOf(column.name()) == was.indexOf(column.name()));
+    }
+
+    /** A column that the table had at our first look and still has was not dropped: the log has yet to come to it. */
+    private static List<String> addedLater(TableSchema logged, TableSchema known, TableSchema present) {
+        return !keepsPlaces(logged, known)
+                ? List.of()
+                : known.columns().stream()
+                        .map(Column::name)
+                        .filter(name -> logged.indexOf(name) < 0 && present.indexOf(name) >= 0)
+                        .map(Advice::addedLater)
+                        .toList();
     }
 
     /** It may be a partition that is newer than our look at the catalog. */
