@@ -68,7 +68,7 @@ public final class Outbox {
      * For a sink of your own, the event that a change stands for. Deletes, {@link TableEvent}s and changes of other
      * tables stand for none.
      *
-     * @throws TailraceException for an update, and for a row that makes no whole event
+     * @throws TailraceException for an update, a non-transactional message, or a row that makes no whole event
      */
     public Optional<OutboxEvent> event(Change change) {
         return mapping.event(change);
@@ -87,6 +87,7 @@ public final class Outbox {
         private String destination = "outbox.event." + EventColumns.ROUTED_BY;
         private boolean ignoresUpdates;
         private boolean skipsSnapshotRows;
+        private boolean includesNonTransactional;
 
         private Builder() {}
 
@@ -184,6 +185,15 @@ public final class Outbox {
             return this;
         }
 
+        /**
+         * Makes events of non-transactional logical messages too, which are in the log even if their transaction rolled
+         * back. By default such a message is a stop.
+         */
+        public Builder includeNonTransactional() {
+            includesNonTransactional = true;
+            return this;
+        }
+
         private static String named(String text, String option) {
             String name = requireNonNull(text, option).strip();
             if (name.isEmpty()) {
@@ -202,7 +212,8 @@ public final class Outbox {
                     messages,
                     new EventColumns(id, route, key, type, payload, new LinkedHashMap<>(headers), destination),
                     ignoresUpdates,
-                    skipsSnapshotRows));
+                    skipsSnapshotRows,
+                    includesNonTransactional));
         }
     }
 

@@ -3,10 +3,14 @@ package dev.tailrace;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tailrace.internal.change.CapturedEvent;
+import dev.tailrace.internal.change.MessageTable;
+import dev.tailrace.internal.change.Origin;
 import dev.tailrace.internal.checkpoint.PipelineState;
 import dev.tailrace.internal.pipeline.CutBatch;
 import java.io.IOException;
 import java.lang.ref.WeakReference;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +24,7 @@ class FanOutTest extends PipelineFixture {
     /** Commits each batch with its checkpoint, until it is told to fail. */
     private static final class Keeper implements CheckpointingSink {
         final List<Integer> ids = new CopyOnWriteArrayList<>();
+        final List<Change> changes = new CopyOnWriteArrayList<>();
         volatile int failAt = -1;
         private volatile @Nullable Checkpoint checkpoint;
 
@@ -35,6 +40,7 @@ class FanOutTest extends PipelineFixture {
                 throw new IOException("planned");
             }
             ids.addAll(idsOf(batch));
+            changes.addAll(batch.changes());
             checkpoint = batch.checkpoint();
         }
     }
@@ -74,6 +80,30 @@ class FanOutTest extends PipelineFixture {
 
         assertThat(first.ids).containsExactly(1, 2, 3, 4);
         assertThat(second.ids).containsExactly(1, 2, 3, 4);
+    }
+
+    @Test
+    void aKeeperThatIsAheadIsToldOfMessagesThatBeginBehindIt() throws Exception {
+        Keeper behind = new Keeper();
+        Keeper ahead = new Keeper();
+        behind.checkpoint = deliveredUpTo(1);
+        ahead.checkpoint = deliveredUpTo(3);
+        CheckpointingSink both = (CheckpointingSink) Sinks.fanOut(behind, ahead);
+        both.loadCheckpoint("p");
+        Change beginning =
+                CapturedEvent.schema(new Origin(Position.of(1, 2), "7", Instant.EPOCH), 1, MessageTable.SCHEMA, null);
+
+        both.write(new CutBatch(List.of(beginning), deliveredUpTo(2), false, false));
+
+        assertThat(ahead.changes).containsExactly(beginning);
+    }
+
+    private static PipelineState deliveredUpTo(long position) {
+        return PipelineState.unborn("p", "id")
+                .withProgress(
+                        "source",
+                        new ResumePoint(Position.of(1, position + 1), Map.of()),
+                        new OrderKey(Position.of(1, position), 3));
     }
 
     @Test

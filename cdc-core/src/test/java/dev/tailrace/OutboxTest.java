@@ -2,6 +2,7 @@ package dev.tailrace;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Map.entry;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -16,6 +17,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -169,6 +171,47 @@ class OutboxTest {
         assertThat(event.hasBinaryPayload()).isTrue();
         assertThat(event.payloadBytes()).containsExactly(-1);
         assertThatThrownBy(event::payload).hasMessageContaining("payloadBytes()");
+    }
+
+    @Test
+    void aNonTransactionalMessageIsAStopUnlessItIsAskedFor() {
+        ArrayRow masked = new ArrayRow(MessageTable.SCHEMA, new Object[] {"cart", new byte[0], null});
+        Origin alone = new Origin(Position.of(1, 9), MessageTable.NO_TRANSACTION, Instant.EPOCH);
+        RowChange message = new CapturedRow(Operation.INSERT, alone, 3, null, masked, null, true);
+        Outbox.Builder plain = Outbox.builder().messages();
+
+        for (Outbox outbox : List.of(plain.build(), JSON)) {
+            assertThatThrownBy(() -> outbox.event(message))
+                    .hasMessageContainingAll("may have rolled back", "Fix:", "includeNonTransactional()");
+        }
+        assertThat(plain.includeNonTransactional().build().event(message)).isPresent();
+    }
+
+    @Test
+    void aMessageWhosePrefixIsMaskedAwayIsAStop() {
+        assertThatThrownBy(() ->
+                        Outbox.builder().messages().build().event(insert(MessageTable.SCHEMA, null, new byte[0], true)))
+                .hasMessageContainingAll("has null in prefix", "Fix:");
+    }
+
+    @Test
+    void aJsonMessageThatWouldTakeFarMoreMemoryThanItsSizeIsAStop() {
+        String event = "{\"id\":1,\"aggregatetype\":\"a\",\"aggregateid\":null,\"payload\":%s}";
+        String fields =
+                IntStream.range(0, 1000).mapToObj(n -> ",\"f" + n + "\":0").collect(joining());
+
+        for (String payload : List.of("[".repeat(1001) + "]".repeat(1001), "0" + fields)) {
+            assertThatThrownBy(() -> json(event.formatted(payload))).hasMessageContainingAll("1,000", "Fix:");
+        }
+        assertThat(json(event.formatted("{\"f\":0" + fields + "}")).payload()).endsWith("\"f999\":0}");
+    }
+
+    @Test
+    void halfACharacterInAJsonStringIsAStop() {
+        String event = "{\"id\":1,\"aggregatetype\":\"a\",\"aggregateid\":null,\"payload\":\"\\ud83d%s\"}";
+
+        assertThatThrownBy(() -> json(event.formatted(""))).hasMessageContaining("is not one JSON object");
+        assertThat(json(event.formatted("\\ude00")).payloadBytes()).hasSize(4);
     }
 
     @Property(tries = 100, seed = "1")

@@ -19,14 +19,18 @@ import org.junit.jupiter.api.Test;
 class MessagesTest extends CommandFixture {
     @Test
     void aStreamOfMessagesNeedsNoTable() throws Exception {
-        String[] stream = {"stream", "--source", source.url(), "--messages", "cart", "--until-caught-up"};
+        String[] stream = {"stream", "--source", source.url(), "--messages", "bill*,cart", "--until-caught-up"};
         cdc.run(stream).assertSuccess();
         emit(true, "hi");
 
-        assertThat(cdc.run(stream).assertSuccess().out().lines())
+        stream[4] = "billing,c*";
+        Cdc.Result run = cdc.run(stream).assertSuccess();
+
+        assertThat(run.out().lines())
                 .singleElement()
                 .asString()
                 .contains("\"op\":\"insert\",\"table\":\"_cdc.logical_messages\"", "\"prefix\":\"cart\"");
+        assertThat(run.err()).contains("prefix bill* are no longer").doesNotContain("cart");
         InProcess.run("plan", "--source", source.url(), "--messages", "cart").assertRefusal(2, "not for plan");
         InProcess.run("check", "--source", "jdbc:mysql://localhost/shop", "--messages", "cart")
                 .assertRefusal(1, "--messages is for PostgreSQL");

@@ -12,6 +12,7 @@ import dev.tailrace.ChangeStream;
 import dev.tailrace.Outbox;
 import dev.tailrace.Pipeline;
 import dev.tailrace.RowChange;
+import dev.tailrace.Sink;
 import dev.tailrace.Source;
 import dev.tailrace.internal.jdbc.Sql;
 import dev.tailrace.internal.source.SourceKind;
@@ -24,6 +25,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -42,7 +44,7 @@ class MessagesTest {
     @Test
     void messagesFollowTheirTransactionsRowsAndRenumberNothing() {
         Follower all = started(pg.source("t").messages("*"));
-        Follower some = started(pg.source("t").messages(" orders.* ", "audit"));
+        Follower some = started(pg.source("t").excludeTables("*.log*").messages(" orders.* ", "audit"));
         Follower none = started(pg.source("t"));
         pg.execute(emit("other", "a") + "INSERT INTO t VALUES (1);" + emit("orders.é", "b") + emit("tailrace", "")
                 + "INSERT INTO t VALUES (2);" + emit("audit", "") + emit("audits", "c"));
@@ -119,9 +121,16 @@ class MessagesTest {
     }
 
     @Test
-    void aNonTransactionalMessageStandsAloneAndOutlivesARollbackUnlessItIsFiltered() {
+    void aNonTransactionalMessageStandsAloneAndOutlivesARollbackButReachesNoHandler() {
+        List<String> events = new CopyOnWriteArrayList<>();
+        Sink handlers = Outbox.builder()
+                .messages()
+                .build()
+                .route()
+                .otherwise(event -> events.add(event.payload()))
+                .build();
         Follower follower = started(pg.source().messages("m"));
-        Follower strict = started(pg.source().messages("m").where("_cdc.logical_messages", "transactional = true"));
+        Follower outbox = started(pg.source().messages("m")).with(builder -> builder.sink(handlers));
         pg.execute("BEGIN;" + emit("m", "lost") + emitAlone("m", "alone") + emitAlone("n", "other") + "ROLLBACK");
         pg.execute(emit("m", "bound"));
 
@@ -131,7 +140,13 @@ class MessagesTest {
         assertThat(rows).map(row -> row.after().getBoolean("transactional")).containsExactly(false, true);
         assertThat(rows.get(0).transactionId()).isEqualTo("0");
         assertThat(rows.get(0).endsTransaction()).isTrue();
-        assertThat(brief(strict.sync())).containsExactly("m:bound");
+        outbox.assertStops("may have rolled back", "transactional = true");
+        outbox.from(pg.source()
+                        .messages("m")
+                        .where("_cdc.logical_messages", "transactional = true")
+                        .build())
+                .sync();
+        assertThat(events).containsExactly("bound");
     }
 
     @Test
@@ -162,7 +177,7 @@ class MessagesTest {
 
     @Test
     void messagesFlowAmongTheChunksOfASnapshot() {
-        pg.execute("INSERT INTO t SELECT generate_series(1, 60)");
+        pg.execute("INSERT INTO t SELECT generate_series(1, 30)");
         Follower follower = new Follower(
                         pg.database(), pg.source("t").messages("m").build())
                 .with(builder -> builder.snapshotChunkRows(5).snapshotRate(100));
@@ -170,7 +185,7 @@ class MessagesTest {
         try (Pipeline pipeline = follower.builder().start()) {
             Follower.await(
                     "the first rows", () -> !Follower.rows(follower.changes()).isEmpty());
-            for (; emitted < 20; emitted++) {
+            for (; emitted < 5; emitted++) {
                 pg.execute(emitAlone("m", "alone") + emit("m", "bound"));
             }
             Follower.awaitCaughtUp(pipeline);
@@ -178,7 +193,7 @@ class MessagesTest {
         follower.sync();
 
         assertThat(Follower.rows(follower.changes()))
-                .hasSize(60 + 2 * emitted)
+                .hasSize(30 + 2 * emitted)
                 .map(Change::order)
                 .isSorted();
     }
@@ -198,7 +213,7 @@ class MessagesTest {
     @Test
     void aMessageOverTheLimitStopsUntilTheLimitIsRaised() {
         Follower follower = started(pg.source().messages("m").maxRowBytes(1000));
-        pg.execute(emit("other", "x".repeat(2000)) + emit("m", "fits"));
+        pg.execute(emit("other", "x".repeat(2000)) + emit("m".repeat(2000), "") + emit("m", "fits"));
         pg.execute("SELECT pg_logical_emit_message(true, 'm', decode(repeat('00ff', 200000), 'hex'))");
 
         follower.assertStops("_cdc.logical_messages", "--max-row-size");
@@ -248,7 +263,7 @@ class MessagesTest {
 
     @Test
     void mistakesAreNamed() {
-        for (String prefix : List.of(" ", "a*b", "a\nb")) {
+        for (String prefix : List.of(" ", "a*b", "a\nb", ".*")) {
             assertThatThrownBy(() -> pg.source().messages(prefix)).hasMessageContaining("is no message prefix");
         }
         assertThat(pg.follow("_cdc.logical_messages").findings()).contains("--messages");

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.time.Duration;
 
 /** A transactional outbox: an order and its event commit together, so no order goes unannounced and none is made up. */
 public final class OrderEvents {
@@ -33,13 +34,28 @@ public final class OrderEvents {
         }
     }
 
-    /** Starts to hand each placed order to the handler, which after a crash may get one again, with the same id. */
-    public static Pipeline relay(String url, Path state, Outbox.Handler onPlaced) {
+    /**
+     * Starts to hand each placed order to the handler, which after a crash may get one again, with the same id. Place no
+     * order until this has returned once: before that, nothing keeps the log for the pipeline.
+     */
+    public static Pipeline relay(String url, Path state, Outbox.Handler onPlaced) throws InterruptedException {
         Outbox outbox = Outbox.builder().tables("outbox").build();
-        return Pipeline.builder("order-events")
+        Pipeline pipeline = Pipeline.builder("order-events")
                 .source(PostgresSource.builder(url).tables("outbox").build())
                 .checkpoints(CheckpointStore.file(state))
                 .sink(outbox.route().type("OrderPlaced", onPlaced).build())
                 .start();
+        boolean caughtUp = false;
+        try {
+            caughtUp = pipeline.awaitCaughtUp(Duration.ofMinutes(5));
+            if (!caughtUp) {
+                throw new IllegalStateException("The relay has not caught up.");
+            }
+            return pipeline;
+        } finally {
+            if (!caughtUp) {
+                pipeline.close();
+            }
+        }
     }
 }

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tailrace.OutboxEvent;
-import dev.tailrace.Pipeline;
 import dev.tailrace.testkit.PostgresServer;
 import dev.tailrace.testkit.TestDatabase;
 import java.io.BufferedReader;
@@ -12,7 +11,6 @@ import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -101,18 +99,14 @@ class ExamplesTest {
                 Connection transaction = shop.connect()) {
             shop.execute(OrderEvents.TABLES);
             List<OutboxEvent> placed = new CopyOnWriteArrayList<>();
-            try (Pipeline relay = OrderEvents.relay(shop.url(), state, placed::add)) {
-                assertThat(relay.awaitCaughtUp(Duration.ofMinutes(1))).isTrue();
-            }
+            OrderEvents.relay(shop.url(), state, placed::add).close();
             transaction.setAutoCommit(false);
             OrderEvents.place(transaction, 6, "coffee");
             transaction.rollback();
             OrderEvents.place(transaction, 7, "tea");
             transaction.commit();
 
-            try (Pipeline relay = OrderEvents.relay(shop.url(), state, placed::add)) {
-                assertThat(relay.awaitCaughtUp(Duration.ofMinutes(1))).isTrue();
-            }
+            OrderEvents.relay(shop.url(), state, placed::add).close();
 
             assertThat(placed)
                     .map(event -> event.key() + " " + event.payload())

@@ -39,6 +39,7 @@ final class EngineOptions {
             names = "--messages",
             order = 22,
             paramLabel = "PREFIX",
+            split = ",",
             description = "PostgreSQL: capture the logical messages with this prefix, which may end in *. Repeatable.")
     List<String> messages = new ArrayList<>();
 

@@ -1,8 +1,10 @@
 package dev.tailrace.internal.change;
 
+import dev.tailrace.Change;
 import dev.tailrace.Column;
 import dev.tailrace.ColumnType;
 import dev.tailrace.ColumnType.Kind;
+import dev.tailrace.Operation;
 import dev.tailrace.TableId;
 import dev.tailrace.TableSchema;
 import java.util.List;
@@ -32,8 +34,13 @@ public final class MessageTable {
         return new ArrayRow(SCHEMA, new Object[] {prefix, content, transactional});
     }
 
-    /** Whether a change has the time of its reading in place of a commit's, which can lie after later commits. */
-    public static boolean isUntimed(TableId table, @Nullable String transactionId) {
+    /** Whether the change tells of the table. No snapshot follows, so a sink that missed it is not told again. */
+    public static boolean isAnnouncedBy(Change change) {
+        return change.operation() == Operation.SCHEMA && change.table().equals(ID);
+    }
+
+    /** Goes by the transaction's id, since a mask can hide the column. */
+    public static boolean isNonTransactional(TableId table, @Nullable String transactionId) {
         return NO_TRANSACTION.equals(transactionId) && table.equals(ID);
     }
 }

@@ -1,6 +1,5 @@
 package dev.tailrace.internal.outbox;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.tailrace.Column;
@@ -68,7 +67,7 @@ public record EventColumns(
     }
 
     OutboxEvent readPlainMessage(RowChange change, Row message) {
-        String prefix = requireNonNull(message.getString(MessageTable.PREFIX));
+        String prefix = required(change, message, message.schema().indexOf(MessageTable.PREFIX));
         String order = change.order().toString();
         Object content = message.get(MessageTable.CONTENT); // text if it is masked
         return new MappedEvent(

@@ -34,6 +34,7 @@ public final class EventMapping {
     private final EventColumns columns;
     private final boolean ignoresUpdates;
     private final boolean skipsSnapshotRows;
+    private final boolean includesNonTransactional;
     private final Set<TableId> warnedOfUpdates = ConcurrentHashMap.newKeySet();
 
     public EventMapping(
@@ -41,12 +42,14 @@ public final class EventMapping {
             Messages messages,
             EventColumns columns,
             boolean ignoresUpdates,
-            boolean skipsSnapshotRows) {
+            boolean skipsSnapshotRows,
+            boolean includesNonTransactional) {
         this.tables = List.copyOf(tables);
         this.messages = messages;
         this.columns = columns;
         this.ignoresUpdates = ignoresUpdates;
         this.skipsSnapshotRows = skipsSnapshotRows;
+        this.includesNonTransactional = includesNonTransactional;
     }
 
     public boolean takes(TableSchema table) {
@@ -87,6 +90,13 @@ public final class EventMapping {
         Row values = Objects.requireNonNull(row.after());
         if (!isMessages(row.schema())) {
             return Optional.of(columns.read(row, values));
+        } else if (!includesNonTransactional && MessageTable.isNonTransactional(row.table(), row.transactionId())) {
+            throw BadEvent.of(
+                    row,
+                    " is a non-transactional message, so what it announces may have rolled back.",
+                    "pass true as the first argument of pg_logical_emit_message, and leave the others out with the row filter"
+                            + " \"transactional = true\" on " + MessageTable.ID
+                            + ". Or take them, with includeNonTransactional() on the outbox's builder.");
         }
         return Optional.of(
                 messages == Messages.JSON

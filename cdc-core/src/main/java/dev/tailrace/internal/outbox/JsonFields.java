@@ -1,9 +1,12 @@
 package dev.tailrace.internal.outbox;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import dev.tailrace.Column;
 import dev.tailrace.ColumnType;
 import dev.tailrace.Row;
@@ -12,6 +15,8 @@ import dev.tailrace.TableSchema;
 import dev.tailrace.internal.change.ArrayRow;
 import dev.tailrace.internal.change.MessageTable;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,11 +26,16 @@ import org.jspecify.annotations.Nullable;
 final class JsonFields {
     private static final ColumnType TEXT = ColumnType.of(ColumnType.Kind.TEXT, "text");
 
-    /** The source's row limit has bounded the whole. */
+    /** A field or a level takes far more memory than its text. */
+    private static final int MOST_FIELDS_OR_LEVELS = 1000;
+
+    /** The source's row limit has bounded the whole. A payload's names are values, which no shared table is to keep. */
     private static final JsonFactory FACTORY = JsonFactory.builder()
+            .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
             .streamReadConstraints(StreamReadConstraints.builder()
                     .maxStringLength(Integer.MAX_VALUE)
                     .maxNumberLength(Integer.MAX_VALUE)
+                    .maxNestingDepth(MOST_FIELDS_OR_LEVELS)
                     .build())
             .build();
 
@@ -34,7 +44,12 @@ final class JsonFields {
     static Row of(RowChange change, Row message) {
         Map<String, @Nullable String> fields;
         try {
-            fields = parse(message.get(MessageTable.CONTENT) instanceof byte[] bytes ? MappedEvent.utf8(bytes) : "");
+            fields = parse(message.get(MessageTable.CONTENT) instanceof byte[] bytes ? bytes : new byte[0]);
+        } catch (StreamConstraintsException tooMuch) {
+            throw BadEvent.of(
+                    change,
+                    " has more than 1,000 fields or levels of nesting, or a name of more than 50,000 characters.",
+                    "emit the payload as a JSON string, or take any content with messages() in place of jsonMessages().");
         } catch (IOException malformed) { // not kept as the cause, since it quotes the content
             throw BadEvent.of(
                     change,
@@ -48,16 +63,22 @@ final class JsonFields {
                 fields.values().toArray());
     }
 
-    private static Map<String, @Nullable String> parse(String text) throws IOException {
-        char[] json = (text.startsWith("\uFEFF") ? text.substring(1) : text).toCharArray();
+    private static Map<String, @Nullable String> parse(byte[] content) throws IOException {
+        CharBuffer text = UTF_8.newDecoder().decode(ByteBuffer.wrap(content));
+        char[] json = text.array();
+        if (text.hasRemaining() && json[0] == '\uFEFF') {
+            json[0] = ' ';
+        }
         Map<String, @Nullable String> fields = new LinkedHashMap<>();
-        try (JsonParser in = FACTORY.createParser(json)) {
+        try (JsonParser in = FACTORY.createParser(json, 0, text.limit())) {
             if (in.nextToken() != JsonToken.START_OBJECT) {
                 throw new IOException("no object");
             }
             for (String name = in.nextFieldName(); name != null; name = in.nextFieldName()) {
                 if (fields.containsKey(name)) {
                     throw new IOException("a field is repeated");
+                } else if (fields.size() == MOST_FIELDS_OR_LEVELS) {
+                    throw new StreamConstraintsException("too many fields");
                 }
                 fields.put(name, value(in, json));
             }
@@ -71,10 +92,18 @@ final class JsonFields {
     private static @Nullable String value(JsonParser in, char[] json) throws IOException {
         JsonToken token = in.nextToken();
         if (!token.isStructStart()) {
-            return token == JsonToken.VALUE_NULL ? null : in.getText();
+            return token == JsonToken.VALUE_NULL ? null : requireWhole(in.getText());
         }
         int start = (int) in.currentTokenLocation().getCharOffset();
         in.skipChildren();
         return new String(json, start, (int) in.currentLocation().getCharOffset() - start);
+    }
+
+    /** An escape can name half a character, which would become a question mark in UTF-8. */
+    private static String requireWhole(String text) throws IOException {
+        if (text.codePoints().anyMatch(point -> Character.getType(point) == Character.SURROGATE)) {
+            throw new IOException("a lone surrogate");
+        }
+        return text;
     }
 }

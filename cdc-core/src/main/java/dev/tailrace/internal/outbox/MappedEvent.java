@@ -25,14 +25,12 @@ record MappedEvent(
         RowChange change)
         implements OutboxEvent {
 
-    static String utf8(byte[] bytes) throws CharacterCodingException {
-        return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
-    }
-
     @Override
     public @Nullable String payload() {
         try {
-            return content instanceof byte[] bytes ? utf8(bytes) : (String) content;
+            return content instanceof byte[] bytes
+                    ? UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString()
+                    : (String) content;
         } catch (CharacterCodingException e) {
             throw new IllegalStateException(
                     "The payload of the event at " + order() + " is not UTF-8 text. Use payloadBytes().", e);

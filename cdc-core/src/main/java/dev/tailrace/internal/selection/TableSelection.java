@@ -85,8 +85,11 @@ public final class TableSelection {
         return new TableSelection(tables, excludedTables, excludedColumns, rules, defaultSchema, earlier, wanted);
     }
 
+    /** Only the table's own name excludes them. A pattern such as {@code *.log*} is meant for others. */
     public boolean hasMessages() {
-        return messages && !isExcluded(MessageTable.ID);
+        return messages
+                && excludedTables.stream()
+                        .noneMatch(pattern -> pattern.exactTable(defaultSchema).equals(Optional.of(MessageTable.ID)));
     }
 
     public Rules rules() {

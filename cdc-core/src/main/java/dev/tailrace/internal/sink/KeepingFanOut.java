@@ -240,6 +240,7 @@ final class KeepingFanOut extends FanOutSink implements CheckpointingSink, Sprea
             OrderKey delivered = held.delivered();
             return delivered != null
                     && change.transactionId() != null
+                    && !(MessageTable.isAnnouncedBy(change) && !held.tables().contains(MessageTable.ID))
                     && change.order().compareTo(delivered) <= 0;
         }
     }

@@ -118,10 +118,10 @@ final class Replay implements AutoCloseable {
         int order = pastHad ? 1 : PipelineState.compareProgress(head.checkpoint(), had);
         List<Change> lacking = new ArrayList<>();
         SpoolQueue.Place end = cursor.take(change -> {
-            if (!pastHad && hasHad(change, order)) {
-                noteLostAmong(Set.of(change.table()));
-            } else {
+            if (pastHad || !hasHad(change, order)) {
                 lacking.add(change);
+            } else if (!change.table().equals(MessageTable.ID)) { // the later messages need no earlier ones
+                noteLostAmong(Set.of(change.table()));
             }
         });
         into.addAll(lost.isEmpty() ? lacking : Selections.keep(lacking, change -> !lost.contains(change.table())));
@@ -137,7 +137,8 @@ final class Replay implements AutoCloseable {
                     && (event.dropsTable() || had.isSnapshotPending(event.table()));
             return order < 0 || (order == 0 && !awaited);
         }
-        return isBehind(change, had);
+        return isBehind(change, had)
+                && (!MessageTable.isAnnouncedBy(change) || had.tables().contains(MessageTable.ID));
     }
 
     private static boolean isBehind(Change change, PipelineState checkpoint) {

@@ -25,6 +25,7 @@ import dev.tailrace.TailraceException;
 import dev.tailrace.internal.change.ArrayRow;
 import dev.tailrace.internal.change.CapturedEvent;
 import dev.tailrace.internal.change.CapturedRow;
+import dev.tailrace.internal.change.MessageTable;
 import dev.tailrace.internal.change.Origin;
 import dev.tailrace.internal.change.TextArray;
 import dev.tailrace.internal.checkpoint.PipelineState;
@@ -451,6 +452,37 @@ class SpoolQueueTest {
                 assertThat(replay.next(null).entry().changes()).containsExactly(kept.asLast());
             }
         }
+    }
+
+    @Test
+    void aSinkThatIsPastTheFirstMessagesGetsTheLaterOnes() throws IOException {
+        Change early = message(1);
+        Change late = message(3);
+        Change beginning =
+                CapturedEvent.schema(new Origin(early.position(), "1", Instant.EPOCH), 1, MessageTable.SCHEMA, null);
+        PipelineState had = BASE.withProgress(
+                "source", new ResumePoint(Position.of(1, 3), Map.of()), new OrderKey(Position.of(1, 2), 3));
+        PipelineState end = BASE.withProgress("source", new ResumePoint(Position.of(1, 4), Map.of()), late.order())
+                .withTables(
+                        Map.of(
+                                MessageTable.ID,
+                                new TableState(MessageTable.SCHEMA, TableState.Snapshotted.DONE, Map.of())),
+                        Set.of());
+
+        try (SpoolQueue queue = open(folder)) {
+            queue.append(new Entry(List.of(beginning, early, late), end, false), BASE, true, false);
+            try (Replay replay = new Replay(queue, had, 10, 1 << 20)) {
+                assertThat(replay.next(null).entry().changes())
+                        .map(Change::order)
+                        .containsExactly(beginning.order(), late.order());
+                assertThat(replay.lost()).isEmpty();
+            }
+        }
+    }
+
+    private static Change message(long position) {
+        Origin origin = new Origin(Position.of(1, position), Long.toString(position), Instant.EPOCH);
+        return new CapturedRow(Operation.INSERT, origin, 3, null, MessageTable.row("m", new byte[0], true), null, true);
     }
 
     @Test

@@ -73,10 +73,12 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One pipeline's use of one PostgreSQL database, from preflight to close. */
 final class PostgresSession implements SourceSession {
-
+    private static final Logger LOG = LoggerFactory.getLogger(PostgresSession.class);
     private static final String PUBLICATION = PostgresStatus.PUBLICATION;
 
     private final PostgresConnector config;
@@ -298,9 +300,21 @@ final class PostgresSession implements SourceSession {
             publicationOid = hasLostTable()
                     ? Long.parseLong(requireNonNull(saved.data().get(PUBLICATION)))
                     : publication.publish(selected);
+            warnOfDroppedPrefixes(saved);
             return Landmark.carry(saved, state.delivered(), point(from, history));
         } finally {
             connections.finish(replication);
+        }
+    }
+
+    /** The pipeline itself warns if none is left. */
+    private void warnOfDroppedPrefixes(ResumePoint saved) {
+        if (selection.hasMessages()) {
+            for (String prefix : messages().droppedFrom(MessagePrefixes.of(saved))) {
+                LOG.warn(
+                        "Messages with the prefix {} are no longer selected. Those that pass meanwhile cannot be read later.",
+                        prefix);
+            }
         }
     }
 

@@ -40,7 +40,7 @@ record Cutoff(LandingFiles landing, List<DataFile> files, Until until) {
 
     /** A message outside any transaction has the time of its reading, so the commits around it decide. */
     private static Instant deciding(TableId table, @Nullable String transactionId, Instant time) {
-        return MessageTable.isUntimed(table, transactionId) ? Instant.MIN : time;
+        return MessageTable.isNonTransactional(table, transactionId) ? Instant.MIN : time;
     }
 
     private long firstPast(Collection<Event> events, long from) {

@@ -56,9 +56,9 @@ final class LogicalMessages implements AutoCloseable {
         int bytes = in.remaining();
         ByteArrayOutputStream text = new ByteArrayOutputStream();
         for (byte next = in.get(); next != 0; next = in.get()) {
-            text.write(next);
-            if (limit.refuses(text.size())) {
-                throw refusal(end, bytes);
+            if (!limit.refuses(
+                    text.size())) { // beyond that, its beginning says whether the message is refused or unwanted
+                text.write(next);
             }
         }
         if (in.getLength() != in.remaining()) {

@@ -29,7 +29,10 @@ public record MessagePrefixes(List<String> prefixes) {
     public MessagePrefixes plus(String typed) {
         String prefix = typed.strip();
         int star = prefix.indexOf('*');
-        if (prefix.isEmpty() || prefix.lines().count() > 1 || (star >= 0 && star < prefix.length() - 1)) {
+        if (prefix.isEmpty()
+                || prefix.equals(".*") // a regular expression, which here would match next to nothing
+                || prefix.lines().count() > 1
+                || (star >= 0 && star < prefix.length() - 1)) {
             throw new IllegalArgumentException("'" + prefix + "' is no message prefix."
                     + "\nFix: write one such as orders, or a beginning such as orders.*, or * for all.");
         }
@@ -47,6 +50,15 @@ public record MessagePrefixes(List<String> prefixes) {
         if (contentBytes == 0 && (prefix.equals("tailrace") || prefix.equals("tailrace-testkit"))) {
             return false;
         }
+        return matches(prefix);
+    }
+
+    /** Those of the earlier prefixes that have messages which these leave out. */
+    public List<String> droppedFrom(MessagePrefixes earlier) {
+        return earlier.prefixes.stream().filter(prefix -> !matches(prefix)).toList();
+    }
+
+    private boolean matches(String prefix) {
         for (String wanted : prefixes) {
             if (wanted.endsWith("*")
                     ? prefix.regionMatches(0, wanted, 0, wanted.length() - 1)
