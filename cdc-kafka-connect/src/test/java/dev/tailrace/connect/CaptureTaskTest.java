@@ -152,6 +152,18 @@ class CaptureTaskTest extends PostgresTasks {
     }
 
     @Test
+    void logicalMessagesBecomeEventsOnce() throws Exception {
+        config.putAll(Map.of("postgres.messages", "order", "outbox.messages", "payload", "tasks.max", "2"));
+        try (DrivenTasks tasks = start()) {
+            tasks.await("sweep orders");
+            db.query("SELECT pg_logical_emit_message(true, 'order', 'paid')");
+            db.execute("INSERT INTO orders VALUES (2)");
+            tasks.await("insert orders 2");
+            assertThat(tasks.on("outbox.event.order")).hasSize(1);
+        }
+    }
+
+    @Test
     void itTakesOverDebeziumsSlotWithNoSnapshot() throws Exception {
         db.execute("CREATE PUBLICATION dbz FOR TABLE orders");
         String slot = "dbz_" + db.name().replaceAll("\\W", "_");

@@ -42,6 +42,22 @@ class ReleaseTest extends PostgresTasks {
     }
 
     @Test
+    void withNoSnapshotNoChangeIsSentBeforeTheFirstPlaceIsStored() throws Exception {
+        config.put("snapshot", "never");
+        try (DrivenTasks tasks = start()) {
+            tasks.runUntil(() -> tasks.heartbeats() == 3); // the plan's two, and the run's first
+            tasks.flushes = false;
+            tasks.runUntil(() -> tasks.heartbeats() > 3);
+            db.execute("INSERT INTO orders VALUES (2)");
+            int[] polls = {0};
+            tasks.runUntil(() -> ++polls[0] > 8);
+            assertThat(tasks.changes()).isEmpty();
+            tasks.flushes = true;
+            tasks.await("insert orders 2");
+        }
+    }
+
+    @Test
     void logOfOtherTablesIsLetGo() throws Exception {
         try (DrivenTasks tasks = start()) {
             tasks.await("sweep orders");

@@ -7,8 +7,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tailrace.testkit.CdcDatabase;
 import dev.tailrace.testkit.TestDatabase;
+import dev.tailrace.testkit.internal.process.Sandbox;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -46,6 +48,7 @@ class ClusterTest {
         fill(postgres);
         fill(mysql);
         Map<String, String> config = config("pg", postgres);
+        enlargeCheckpoint(postgres, config);
         config.putAll(Map.of("exactly.once.support", "required", "transaction.boundary", "connector"));
         config.putAll(Map.of("snapshot.rate", "50", "batch.size", "20"));
         Map<String, String> ofMySql = config("my", mysql);
@@ -59,9 +62,11 @@ class ClusterTest {
             List<String> inserts;
             List<String> myInserts;
             Worker survivor;
+            List<String> firstPieces;
             try (Writes writes = new Writes(postgres);
                     Writes myWrites = new Writes(mysql)) {
                 cluster.await("changes flow", () -> of(copy, "insert").size() > 20);
+                firstPieces = awaitPieces(workers.get(0), "pg");
                 survivor = killOwnerOf("pg", workers);
                 cluster.await("the survivor has the task", () -> runs(survivor, "pg"));
                 config.remove("snapshot.rate");
@@ -77,6 +82,10 @@ class ClusterTest {
             assertThat(my.changes()).doesNotHaveDuplicates();
             assertThat(of(copy, "insert")).isEqualTo(inserts);
             assertThat(of(my, "insert")).isEqualTo(myInserts);
+            cluster.await(
+                    "the first base is removed",
+                    () -> Collections.disjoint(
+                            firstPieces, offsets(survivor, "pg").findValuesAsText("tailrace")));
             survivor.jvm().kill();
         }
     }
@@ -86,6 +95,7 @@ class ClusterTest {
         List<Worker> workers = List.of(cluster.startWorker("least", false), cluster.startWorker("least", false));
         fill(db);
         Map<String, String> config = config("shop", db);
+        enlargeCheckpoint(db, config);
         awaitReady(workers);
         try (Admin admin = cluster.admin()) {
             NewTopic topic = new NewTopic("shop.public.counts", 1, (short) 1);
@@ -93,11 +103,19 @@ class ClusterTest {
                     .all()
                     .get();
         }
+        assertThat(validate(workers.get(0), config, "tables", "counts, ordres")).contains("no table public.ordres");
+        assertThat(validate(
+                        workers.get(0),
+                        config,
+                        "connection.url",
+                        "jdbc:oracle:thin:@//127.0.0.1:" + Sandbox.freePort() + "/shop"))
+                .contains("put ojdbc11");
         put(workers.get(0), config);
         try (TopicCopy copy = new TopicCopy(cluster, "shop.public.counts")) {
             cluster.await("the table is read", () -> isSwept(copy));
             String slots = " FROM pg_replication_slots WHERE database = current_database() AND NOT temporary";
             Worker survivor;
+            List<String> firstPieces;
             List<String> inserts;
             try (Writes writes = new Writes(db)) {
                 String begun = db.queryValue("SELECT pg_current_wal_lsn() + 1000");
@@ -105,6 +123,7 @@ class ClusterTest {
                         "log is let go",
                         () -> !db.query("SELECT 1" + slots + " AND confirmed_flush_lsn > '" + begun + "'")
                                 .isEmpty());
+                firstPieces = awaitPieces(workers.get(0), "shop");
                 survivor = killOwnerOf("shop", workers);
                 cluster.await("the survivor has the task", () -> runs(survivor, "shop"));
                 db.execute("INSERT INTO counts VALUES (-7, 0, repeat('x', 2000000))");
@@ -119,10 +138,15 @@ class ClusterTest {
             awaitEqual(db, copy);
             assertThat(copy.changes()).containsAll(inserts).contains("insert -7 0");
 
-            survivor.call("PUT", "/connectors/shop/stop", null);
+            cluster.await(
+                    "the first base is removed",
+                    () -> Collections.disjoint(
+                            firstPieces, offsets(survivor, "shop").findValuesAsText("tailrace")));
+
+            cluster.await("it is told to stop", () -> survivor.call("PUT", "/connectors/shop/stop", null) != null);
             cluster.await(
                     "the connector has stopped", () -> survivor.tasks("shop").isEmpty());
-            JsonNode offsets = survivor.call("GET", "/connectors/shop/offsets", null);
+            JsonNode offsets = offsets(survivor, "shop");
             cluster.await(
                     "the offsets are restored",
                     () -> survivor.call("PATCH", "/connectors/shop/offsets", offsets) != null);
@@ -139,6 +163,14 @@ class ClusterTest {
                 + IntStream.rangeClosed(1, ROWS)
                         .mapToObj(id -> "(" + id + ", 0)")
                         .collect(Collectors.joining(", ")));
+    }
+
+    /** So that it is stored in pieces, which each start of the task replaces. */
+    private static void enlargeCheckpoint(TestDatabase db, Map<String, String> config) {
+        db.execute(IntStream.range(0, 200)
+                .mapToObj(n -> "c" + n + " int")
+                .collect(Collectors.joining(", ", "CREATE TABLE wide (id int PRIMARY KEY, ", ")")));
+        config.put("tables", "counts, wide");
     }
 
     private static Map<String, String> config(String name, TestDatabase db) {
@@ -159,6 +191,20 @@ class ClusterTest {
         for (Worker worker : workers) {
             cluster.await(worker.id() + " is ready", () -> worker.call("GET", "/health", null) != null);
         }
+    }
+
+    /** Returns the errors under the key, when it has this value. */
+    private static String validate(Worker worker, Map<String, String> config, String key, String value)
+            throws Exception {
+        Map<String, String> changed = new HashMap<>(config);
+        changed.put(key, value);
+        return worker
+                .call("PUT", "/connector-plugins/TailraceSourceConnector/config/validate", changed)
+                .findParents("errors")
+                .stream()
+                .filter(field -> field.get("name").asText().equals(key))
+                .map(field -> field.get("errors").toString())
+                .collect(Collectors.joining());
     }
 
     private static void put(Worker worker, Map<String, String> config) throws InterruptedException {
@@ -185,6 +231,18 @@ class ClusterTest {
         JsonNode task = worker.tasks(connector).get(0);
         return task.get("worker_id").asText().equals(worker.id())
                 && task.get("state").asText().equals("RUNNING");
+    }
+
+    private static List<String> awaitPieces(Worker worker, String connector) throws Exception {
+        List<String> named = new ArrayList<>();
+        cluster.await(
+                "a head names its base",
+                () -> named.addAll(offsets(worker, connector).findValuesAsText("base")));
+        return named.stream().map(series -> "piece/" + series + "/0").toList();
+    }
+
+    private static JsonNode offsets(Worker worker, String connector) throws Exception {
+        return worker.call("GET", "/connectors/" + connector + "/offsets", null);
     }
 
     private static List<String> of(TopicCopy copy, String operation) throws Exception {

@@ -49,11 +49,22 @@ public final class Pipelines {
         String url = settings.text(Keys.URL);
         this.settings = settings;
         this.kind = BadSetting.under(Keys.URL, () -> SourceKind.of(url));
+        requireDriver();
         BadSetting.under(Keys.URL, () -> kind.builder().apply(url));
         this.source = build(url, ownOptions(url));
         requireOneStart();
         settings.withEach(Keys.RESNAPSHOT_TABLES, this::pattern);
         pipeline(source, PipelineState.unborn("trial"));
+    }
+
+    /** The plugin's archive has all drivers but Oracle's. */
+    private void requireDriver() {
+        if (kind.name().equals("oracle") && Pipelines.class.getResource("/oracle/jdbc/OracleDriver.class") == null) {
+            throw new BadSetting(
+                    Keys.URL,
+                    "The plugin comes without Oracle's driver.\nFix: put ojdbc11 into its lib folder on each worker,"
+                            + " and restart them.");
+        }
     }
 
     private Map<String, String> ownOptions(String url) {

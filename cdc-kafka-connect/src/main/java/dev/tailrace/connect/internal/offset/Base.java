@@ -6,11 +6,33 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Names a whole checkpoint that is stored once, in pieces, so that each head need hold only what differs from it. */
 record Base(String series, int pieces) {
     private static final int PIECE_LENGTH = 256 << 10;
+    private static final int MOST_PIECES = 10_000;
+    private static final Pattern LISTED = Pattern.compile("([\\w-]+)/(\\d{1,9})");
+
+    static Base stored(String series, long pieces) {
+        if (pieces < 1 || pieces > MOST_PIECES) {
+            throw OffsetEntry.damaged("a checkpoint has " + pieces + " pieces");
+        }
+        return new Base(series, (int) pieces);
+    }
+
+    static String formatAll(List<Base> bases) {
+        return bases.stream().map(base -> base.series + "/" + base.pieces).collect(Collectors.joining(" "));
+    }
+
+    static List<Base> parseAll(String text) {
+        return LISTED.matcher(text)
+                .results()
+                .map(base -> stored(base.group(1), Long.parseLong(base.group(2))))
+                .toList();
+    }
 
     static List<OffsetEntry> cut(String series, String packed) {
         List<OffsetEntry> pieces = new ArrayList<>();

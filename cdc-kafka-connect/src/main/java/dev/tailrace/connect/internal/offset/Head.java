@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param owner tells apart two starts that took the same number
  * @param sequence rises with each head of a run
  * @param resnapshot the last {@code resnapshot.id} that the checkpoint shows
+ * @param spare other bases that may be stored, for the next run to remove
  * @param checkpoint packed, and only its difference from the base if there is one
  */
 record Head(
@@ -25,11 +26,10 @@ record Head(
         long sequence,
         String resnapshot,
         @Nullable Base base,
+        List<Base> spare,
         String checkpoint) {
     /** Runs take turns among so many partitions, so that a zombie's late offset cannot replace its successor's. */
     private static final int COPIES = 3;
-
-    private static final int MOST_PIECES = 10_000;
 
     static Map<String, String> partition(Plan plan, int share, long run) {
         return OffsetEntry.partition("head/" + plan.id() + "/" + share + "/" + run % COPIES);
@@ -51,20 +51,16 @@ record Head(
 
     static Head parse(Map<String, ?> offset) {
         OffsetEntry.requireVersion(offset);
-        Base base = null;
-        if (offset.get("base") != null) {
-            long pieces = OffsetEntry.number(offset, "pieces");
-            if (pieces < 1 || pieces > MOST_PIECES) {
-                throw OffsetEntry.damaged("a checkpoint has " + pieces + " pieces");
-            }
-            base = new Base(OffsetEntry.text(offset, "base"), (int) pieces);
-        }
+        Base base = offset.get("base") == null
+                ? null
+                : Base.stored(OffsetEntry.text(offset, "base"), OffsetEntry.number(offset, "pieces"));
         return new Head(
                 OffsetEntry.number(offset, "run"),
                 OffsetEntry.text(offset, "owner"),
                 OffsetEntry.number(offset, "sequence"),
                 OffsetEntry.text(offset, "resnapshot"),
                 base,
+                offset.get("spare") == null ? List.of() : Base.parseAll(OffsetEntry.text(offset, "spare")),
                 OffsetEntry.text(offset, "checkpoint"));
     }
 
@@ -78,6 +74,9 @@ record Head(
         if (base != null) {
             offset.put("base", base.series());
             offset.put("pieces", base.pieces());
+        }
+        if (!spare.isEmpty()) {
+            offset.put("spare", Base.formatAll(spare));
         }
         offset.put("checkpoint", checkpoint);
         return Collections.unmodifiableMap(offset);

@@ -47,6 +47,7 @@ public final class HeadWriter {
         this.resnapshot = resnapshot;
         this.run = stored.heads().stream().mapToLong(Head::run).max().orElse(0) + 1;
         for (Head earlier : stored.heads()) {
+            earlier.spare().forEach(spare -> retired.put(spare, 1L));
             if (earlier.base() != null) {
                 retired.put(earlier.base(), 1L);
             }
@@ -69,7 +70,11 @@ public final class HeadWriter {
         if (tooLarge) {
             return false;
         }
-        Head next = new Head(run, owner, ++sequence, resnapshot, base == null ? null : base.base(), packed);
+        List<Base> spare = new ArrayList<>(retired.keySet());
+        if (coming != null) {
+            spare.add(coming.base());
+        }
+        Head next = new Head(run, owner, ++sequence, resnapshot, base == null ? null : base.base(), spare, packed);
         head = new OffsetEntry(Head.partition(plan, share, run), next.offset());
         return true;
     }

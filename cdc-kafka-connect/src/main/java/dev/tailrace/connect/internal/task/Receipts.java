@@ -19,6 +19,9 @@ final class Receipts {
     private static final Logger LOG = LoggerFactory.getLogger(Receipts.class);
     private static final long READ_INTERVAL_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
 
+    /** A read can fail, and a share that waits for one gives Connect nothing more to commit. */
+    private static final long UNPROMPTED_READ_NANOS = TimeUnit.SECONDS.toNanos(10);
+
     private record Open(long sequence, Runnable acknowledge) {}
 
     private final Offsets offsets;
@@ -72,7 +75,8 @@ final class Receipts {
     private void beginReadIfDue() {
         long commits = offsets.commits();
         long now = System.nanoTime();
-        if (heads.awaitsStore() && commits != commitsSeen && now - readNanos >= READ_INTERVAL_NANOS) {
+        long interval = commits == commitsSeen ? UNPROMPTED_READ_NANOS : READ_INTERVAL_NANOS;
+        if (heads.awaitsStore() && now - readNanos >= interval) {
             commitsSeen = commits;
             readNanos = now;
             reading = offsets.readAside(heads.toReadBack());

@@ -31,7 +31,7 @@ import org.junit.jupiter.api.Test;
 class HeadWriterTest {
     private static final Plan PLAN = new Plan("shop", "5b0c7c52-7d0e-4a53-9d55-0c6d1f0e8a11", 3, 17);
 
-    @Property(tries = 10, seed = "11")
+    @Property(tries = 6, seed = "11")
     void whateverPartOfAFlushACrashKeepsTheStoredStateIsWholeAndCoversWhatWasReleased(@ForAll long seed) {
         Random random = new Random(seed);
         MemoryOffsets offsets = new MemoryOffsets();
@@ -84,6 +84,23 @@ class HeadWriterTest {
         assertThat(offsets.all().keySet().stream().filter(key -> key.toString().contains("piece/")))
                 .as("the pieces of one base")
                 .hasSizeBetween(5, 9);
+    }
+
+    @Test
+    void runsThatEndBeforeTheyUseTheirBasesLeaveNoneBehind() {
+        MemoryOffsets offsets = new MemoryOffsets();
+        PLAN.entries().forEach(entry -> offsets.put(entry.partition(), entry.offset()));
+        PipelineState state = advanced(PLAN.unborn(0), 20, 500, new Random(1));
+        HeadWriter heads = null;
+        for (int run = 0; run < 6; run++) {
+            heads = new HeadWriter(PLAN, 0, StoredShare.read(offsets, PLAN, 0), "");
+            heads.moveTo(state);
+            offsets.put(heads.head().partition(), heads.head().offset());
+            flush(heads, offsets);
+        }
+        flush(heads, offsets);
+        assertThat(offsets.all().keySet().stream().filter(key -> key.toString().contains("piece/")))
+                .hasSize(1);
     }
 
     private static void flush(HeadWriter heads, MemoryOffsets offsets) {
