@@ -112,7 +112,7 @@ class CaptureTaskTest extends PostgresTasks {
     void debeziumsFormatHasItsEnvelopeAndTombstonesAndSweepsApart() throws Exception {
         db.execute(
                 "ALTER TABLE orders ADD total numeric(8,2) DEFAULT 12.5, ADD placed timestamp(3) DEFAULT '1970-01-02'");
-        config.putAll(Map.of("format", "Debezium", "time.precision.mode", "connect"));
+        config.putAll(Map.of("format", "Debezium", "time.precision.mode", "connect", "skipped.operations", "none"));
         try (DrivenTasks tasks = start()) {
             tasks.await("sweep orders");
             db.execute("DELETE FROM orders; TRUNCATE orders");
@@ -129,6 +129,15 @@ class CaptureTaskTest extends PostgresTasks {
             assertThat(((java.util.Date) read.getStruct("after").get("placed")).toInstant())
                     .hasToString("1970-01-02T00:00:00Z");
             assertThat(tasks.on("__tailrace-sweeps.shop")).hasSize(1);
+        }
+        config.put("skipped.operations", "t");
+        db.execute("TRUNCATE orders");
+        try (DrivenTasks tasks = start()) {
+            tasks.await("truncate orders");
+            assertThat(tasks.sent)
+                    .map(SourceRecord::topic)
+                    .contains("__tailrace-sweeps.shop")
+                    .doesNotContain("shop.public.orders");
         }
     }
 
@@ -154,12 +163,14 @@ class CaptureTaskTest extends PostgresTasks {
     @Test
     void logicalMessagesBecomeEventsOnce() throws Exception {
         config.putAll(Map.of("postgres.messages", "order", "outbox.messages", "payload", "tasks.max", "2"));
+        config.put("outbox.include.non.transactional", "true");
         try (DrivenTasks tasks = start()) {
             tasks.await("sweep orders");
             db.query("SELECT pg_logical_emit_message(true, 'order', 'paid')");
+            db.query("SELECT pg_logical_emit_message(false, 'order', 'seen')");
             db.execute("INSERT INTO orders VALUES (2)");
             tasks.await("insert orders 2");
-            assertThat(tasks.on("outbox.event.order")).hasSize(1);
+            assertThat(tasks.on("outbox.event.order")).hasSize(2);
         }
     }
 

@@ -84,6 +84,9 @@ public final class Formats {
         if (settings.flag(Keys.OUTBOX_SKIP_SNAPSHOT)) {
             outbox.skipSnapshotRows();
         }
+        if (settings.flag(Keys.OUTBOX_NON_TRANSACTIONAL)) {
+            outbox.includeNonTransactional();
+        }
         return Optional.of(BadSetting.under(Keys.OUTBOX_TABLES, outbox::build));
     }
 

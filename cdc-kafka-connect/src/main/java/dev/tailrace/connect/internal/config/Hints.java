@@ -11,6 +11,7 @@ public final class Hints {
     private static final Map<String, String> COUNTERPARTS = new TreeMap<>(Map.ofEntries(
             Map.entry("cdc resnapshot", "a new " + Keys.RESNAPSHOT_ID),
             Map.entry("cdc drop", "DELETE /connectors/NAME/offsets"),
+            Map.entry("includeNonTransactional()", Keys.OUTBOX_NON_TRANSACTIONAL),
             Map.entry("--table", Keys.TABLES),
             Map.entry("--exclude-table", Keys.EXCLUDED_TABLES),
             Map.entry("--exclude-column", Keys.EXCLUDED_COLUMNS),

@@ -72,6 +72,7 @@ public final class Keys {
     public static final String OUTBOX_HEADERS = "outbox.headers";
     public static final String OUTBOX_IGNORE_UPDATES = "outbox.ignore.updates";
     public static final String OUTBOX_SKIP_SNAPSHOT = "outbox.skip.snapshot.rows";
+    public static final String OUTBOX_NON_TRANSACTIONAL = "outbox.include.non.transactional";
 
     private static final long DAY_MILLIS = 86_400_000;
 
@@ -145,7 +146,9 @@ public final class Keys {
         choice(FORMAT, "The shape of the records.", "tailrace", "debezium");
         text(HEARTBEAT_TOPIC, "Takes the records that only carry an offset; __tailrace-heartbeat.PREFIX by default.");
         add(HEARTBEAT_INTERVAL, LONG, 10_000L, between(10, DAY_MILLIS), "How often idle tables' offset moves.");
-        text(SWEEP_TOPIC, "Takes the sweeps under format=debezium; __tailrace-sweeps.PREFIX by default.");
+        text(
+                SWEEP_TOPIC,
+                "Takes sweeps and skipped truncates under format=debezium; __tailrace-sweeps.PREFIX by default.");
     }
 
     private void limits() {
@@ -180,6 +183,9 @@ public final class Keys {
         text(OUTBOX_HEADERS, "Further headers, each as column or column:header.");
         flag(OUTBOX_IGNORE_UPDATES, "Whether an update of an outbox row is passed over, instead of stopping the task.");
         flag(OUTBOX_SKIP_SNAPSHOT, "Whether the rows that a snapshot finds in the outbox are passed over.");
+        flag(
+                OUTBOX_NON_TRANSACTIONAL,
+                "Whether a message that may have been rolled back is an event, instead of a stop.");
     }
 
     private void ofOtherModules() {

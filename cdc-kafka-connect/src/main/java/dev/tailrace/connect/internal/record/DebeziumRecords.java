@@ -24,12 +24,13 @@ import org.apache.kafka.connect.data.Time;
 import org.apache.kafka.connect.data.Timestamp;
 import org.jspecify.annotations.Nullable;
 
-/** Debezium's events in Connect's classes. Its consumers know no sweep, so those go to a topic of their own. */
+/** Debezium's events in Connect's classes. Sweeps, and truncates that it skips, go to a topic of their own. */
 public final class DebeziumRecords implements RecordFormat {
     private static final int MOST_SCHEMAS = 50_000;
     private static final Schema SWEEP_KEY = SchemaBuilder.struct()
             .name("dev.tailrace.SweepKey")
             .field("table", Schema.STRING_SCHEMA)
+            .field("op", Schema.STRING_SCHEMA)
             .build();
     private static final Schema SWEEP =
             TailraceFormat.orderFields("dev.tailrace.Sweep").build();
@@ -51,11 +52,13 @@ public final class DebeziumRecords implements RecordFormat {
             event.headers().forEach((name, header) -> headers.put(name, convert(header)));
             records.add(new Outgoing(event.topic(), convert(event.key()), convert(event.value()), headers));
         }
-        if (change.operation() == Operation.SWEEP) {
+        if (change.operation() == Operation.SWEEP || (change.operation() == Operation.TRUNCATE && records.isEmpty())) {
             String table = change.table().toString();
             records.add(new Outgoing(
                     sweepTopic,
-                    TailraceFormat.typed(new Struct(SWEEP_KEY).put("table", table)),
+                    TailraceFormat.typed(new Struct(SWEEP_KEY)
+                            .put("table", table)
+                            .put("op", TailraceFormat.name(change.operation()))),
                     TailraceFormat.typed(TailraceFormat.withOrder(new Struct(SWEEP), change, table))));
         }
         return records;

@@ -107,7 +107,7 @@ public final class TailraceFormat implements RecordFormat {
                 .put("dropsTable", change instanceof TableEvent event ? (Object) event.dropsTable() : null);
     }
 
-    private static String name(Operation operation) {
+    static String name(Operation operation) {
         return operation.name().toLowerCase(Locale.ROOT);
     }
 
