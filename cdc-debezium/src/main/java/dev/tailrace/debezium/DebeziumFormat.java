@@ -3,6 +3,7 @@ package dev.tailrace.debezium;
 import dev.tailrace.Change;
 import dev.tailrace.TailraceException;
 import dev.tailrace.debezium.internal.data.ConnectJson;
+import dev.tailrace.debezium.internal.data.JsonRecord;
 import dev.tailrace.debezium.internal.event.Event;
 import dev.tailrace.debezium.internal.event.EventEncoder;
 import dev.tailrace.debezium.internal.event.FormatOptions;
@@ -79,7 +80,7 @@ public final class DebeziumFormat {
     private DebeziumRecord record(Event event) {
         Map<String, String> headers = new HashMap<>();
         event.headers().forEach((name, header) -> headers.put(name, json.text(header, false)));
-        return new DebeziumRecord(
+        return new JsonRecord(
                 event.topic(),
                 event.key() == null ? null : json.text(event.key(), keySchemas),
                 event.value() == null ? null : json.text(event.value(), valueSchemas),

@@ -48,7 +48,7 @@ public final class DebeziumOffset implements Supplier<String> {
     }
 
     /** Chooses among the offsets of several connectors, by the connector's {@code name} or its {@code topic.prefix}. */
-    public DebeziumOffset ofConnector(String name) {
+    public DebeziumOffset forConnector(String name) {
         if (name.isBlank()) {
             throw new IllegalArgumentException("The name of Debezium's connector is empty.");
         }
@@ -56,7 +56,7 @@ public final class DebeziumOffset implements Supplier<String> {
     }
 
     /**
-     * Reads the offset, and returns it as a position to start at.
+     * Reads the offset, and returns it as a position to start at. The text is for this release alone: do not store it.
      *
      * @throws TailraceException if it cannot be read, may be one of several, or was stored during a snapshot
      */

@@ -50,6 +50,12 @@ class DebeziumFormatTest {
                 .contains("\"txId\":\"6.28.807\",\"scn\":\"2122185\",\"commit_scn\":\"2122185\"");
     }
 
+    @Test
+    void aRecordPrintsNoRowValues() {
+        assertThat(format().build().records(change(PLAIN.after(), null)))
+                .hasToString("[Record for shop.s.t, Tombstone for shop.s.t]");
+    }
+
     private static String value(String engine, Position position, String transaction) {
         RowChange change = logged(position, transaction, 6, null, Row.of(table(engine, TEXT), 1, "a"));
         return format().property("binlog.basename", "mysql-bin")

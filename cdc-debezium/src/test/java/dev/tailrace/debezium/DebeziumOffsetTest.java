@@ -55,7 +55,7 @@ class DebeziumOffsetTest {
                         + quoted(OFFSET) + "}",
                 "[{\"id\":\"x\",\"offset_key\":" + quoted(KEY) + ",\"offset_val\":" + quoted(OFFSET) + "}]")) {
             assertThat(DebeziumOffset.of(text).get()).as(text).isEqualTo(PLACE);
-            assertThat(DebeziumOffset.of(text).ofConnector("shop").get()).isEqualTo(PLACE);
+            assertThat(DebeziumOffset.of(text).forConnector("shop").get()).isEqualTo(PLACE);
             Path file = Files.writeString(folder.resolve("offset.json"), text);
             assertThat(DebeziumOffset.of(file.toString()).get()).isEqualTo(PLACE);
         }
@@ -105,10 +105,10 @@ class DebeziumOffsetTest {
         DebeziumOffset both = DebeziumOffset.of(KEY + OFFSET + OTHER_KEY + "{\"lsn\":16}");
 
         assertRefused(both, "several connectors: billing/erp, orders/shop", "--debezium-connector");
-        assertRefused(both.ofConnector("order"), "no offset of connector order, only of billing/erp, orders/shop");
+        assertRefused(both.forConnector("order"), "no offset of connector order, only of billing/erp, orders/shop");
         assertThat(List.of("orders", " shop", "orders/shop"))
-                .allMatch(name -> both.ofConnector(name).get().equals(PLACE));
-        assertThat(both.ofConnector("erp").get()).isEqualTo("0/10");
+                .allMatch(name -> both.forConnector(name).get().equals(PLACE));
+        assertThat(both.forConnector("erp").get()).isEqualTo("0/10");
         assertRefused(OFFSET + "\n" + OFFSET, "no keys");
         assertRefused(KEY + OFFSET + "\n" + OFFSET, "no keys");
     }

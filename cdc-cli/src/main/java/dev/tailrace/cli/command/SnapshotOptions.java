@@ -126,7 +126,7 @@ final class SnapshotOptions {
         set("--from-debezium", debeziumOffset, text -> {
             DebeziumOffset offset = DebeziumOffset.of(text);
             pipeline.startAt(offset);
-            set("--debezium-connector", debeziumConnector, name -> pipeline.startAt(offset.ofConnector(name)));
+            set("--debezium-connector", debeziumConnector, name -> pipeline.startAt(offset.forConnector(name)));
         });
         set("--snapshot-parallelism", parallelism, pipeline::snapshotParallelism);
         set("--snapshot-rate", rate, pipeline::snapshotRate);

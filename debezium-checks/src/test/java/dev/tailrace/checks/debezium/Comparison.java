@@ -11,6 +11,7 @@ import dev.tailrace.Change;
 import dev.tailrace.checks.debezium.Delta.Pair;
 import dev.tailrace.debezium.DebeziumFormat;
 import dev.tailrace.debezium.DebeziumRecord;
+import dev.tailrace.debezium.internal.data.JsonRecord;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -77,7 +78,7 @@ record Comparison(Map<String, String> options, String database, List<SourceRecor
                 Map<String, String> headers = new HashMap<>();
                 record.headers()
                         .forEach(header -> headers.put(header.key(), text(plain, header.schema(), header.value())));
-                records.add(new DebeziumRecord(
+                records.add(new JsonRecord(
                         record.topic(),
                         text(converter, record.keySchema(), record.key()),
                         text(converter, record.valueSchema(), record.value()),

@@ -96,6 +96,6 @@ public final class StoredOffsets {
                         .limit(MOST_LISTED)
                         .collect(joining(", "))
                 + (connectors.size() > MOST_LISTED ? " and " + (connectors.size() - MOST_LISTED) + " more" : "")
-                + ".\nFix: name one, with ofConnector(...) or --debezium-connector.");
+                + ".\nFix: name one, with forConnector(...) or --debezium-connector.");
     }
 }

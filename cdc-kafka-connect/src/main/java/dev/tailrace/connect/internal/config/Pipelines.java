@@ -1,7 +1,6 @@
 package dev.tailrace.connect.internal.config;
 
 import dev.tailrace.CheckpointStore;
-import dev.tailrace.Credentials;
 import dev.tailrace.Pipeline;
 import dev.tailrace.PipelineBuilder;
 import dev.tailrace.SchemaPolicy;
@@ -100,7 +99,7 @@ public final class Pipelines {
 
     private void select(SourceBuilder<?> source) {
         source.networkTimeout(settings.millis(Keys.NETWORK_TIMEOUT));
-        credentials().ifPresent(given -> source.credentials(new FixedCredentials(given)));
+        credentials().ifPresent(source::credentials);
         settings.withEach(Keys.TABLES, source::tables);
         settings.withEach(Keys.EXCLUDED_TABLES, source::excludeTables);
         settings.withEach(Keys.EXCLUDED_COLUMNS, source::excludeColumns);
@@ -126,18 +125,14 @@ public final class Pipelines {
         }
     }
 
-    private Optional<Credentials> credentials() {
+    private Optional<FixedCredentials> credentials() {
         if (!settings.has(Keys.USER) && !settings.has(Keys.SECRET)) {
             return Optional.empty();
         }
         JdbcUrl url = JdbcUrl.parse(settings.text(Keys.URL));
-        String user = settings.optional(Keys.USER)
-                .or(() -> url.option("user"))
+        return Optional.of(FixedCredentials.of(url, settings.optional(Keys.USER), settings.optional(Keys.SECRET))
                 .orElseThrow(() ->
-                        new BadSetting(Keys.USER, "There is a password but no user.\nFix: set " + Keys.USER + "."));
-        return Optional.of(new Credentials(
-                user,
-                settings.optional(Keys.SECRET).or(() -> url.option("password")).orElse("")));
+                        new BadSetting(Keys.USER, "There is a password but no user.\nFix: set " + Keys.USER + ".")));
     }
 
     private void requireOneStart() {
@@ -212,7 +207,7 @@ public final class Pipelines {
         settings.with(Keys.FROM_DEBEZIUM, given -> {
             DebeziumOffset offset = DebeziumOffset.of(given);
             return pipeline.startAt(settings.optional(Keys.DEBEZIUM_CONNECTOR)
-                    .map(offset::ofConnector)
+                    .map(offset::forConnector)
                     .orElse(offset));
         });
         return pipeline;

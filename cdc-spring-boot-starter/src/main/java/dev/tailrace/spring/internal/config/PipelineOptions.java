@@ -42,7 +42,7 @@ public final class PipelineOptions {
         keys.<String>set("start-at", pipeline.startAt(), builder::startAt);
         keys.set("from-debezium", pipeline.fromDebezium(), text -> {
             DebeziumOffset offset = DebeziumOffset.of(text);
-            builder.startAt(connector == null ? offset : offset.ofConnector(connector));
+            builder.startAt(connector == null ? offset : offset.forConnector(connector));
         });
     }
 
