@@ -69,12 +69,20 @@ class ValidationTest extends PostgresTasks {
                 "producer.override.acks", "1",
                 "column.exclude.list", "orders.note"));
         bad.putAll(Map.of(
-                "postgres.ephemeral", "true",
-                "batch.size", "0",
-                "format", "avro",
-                "outbox.tables", "orders",
-                "resnapshot.tables", "ordres",
-                "where.orders", "id ="));
+                "postgres.ephemeral",
+                "true",
+                "batch.size",
+                "0",
+                "format",
+                "avro",
+                "debezium.connector",
+                "shop",
+                "outbox.tables",
+                "orders",
+                "resnapshot.tables",
+                "ordres",
+                "where.orders",
+                "id ="));
         bad.forEach((key, value) -> {
             config = new TreeMap<>(good);
             config.put(key, value);

@@ -139,7 +139,11 @@ public final class Pipelines {
         List<String> starts = Stream.of(Keys.START_AT, Keys.FROM_DEBEZIUM)
                 .filter(settings::has)
                 .toList();
-        if (starts.size() > 1) {
+        if (settings.has(Keys.DEBEZIUM_CONNECTOR) && !settings.has(Keys.FROM_DEBEZIUM)) {
+            throw new BadSetting(
+                    Keys.DEBEZIUM_CONNECTOR,
+                    "debezium.connector picks among the offsets in from.debezium.\nFix: set that too, or remove it.");
+        } else if (starts.size() > 1) {
             throw new BadSetting(
                     Keys.START_AT, "start.at and from.debezium both say where to begin.\nFix: remove one.");
         } else if (!starts.isEmpty() && settings.has(Keys.SNAPSHOT) && snapshotMode() != SnapshotMode.NEVER) {

@@ -26,7 +26,10 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Runs every n-th share of the connector's plan. Connect calls {@link #poll} and {@link #stop} on one thread. */
+/**
+ * Runs every n-th share of the connector's plan. Connect calls {@link #poll} and {@link #stop} on one thread, and
+ * stores this class's name, which must therefore stay.
+ */
 public final class CaptureTask extends SourceTask {
     private static final Logger LOG = LoggerFactory.getLogger(CaptureTask.class);
     private static final String INDEX = "task.index";
