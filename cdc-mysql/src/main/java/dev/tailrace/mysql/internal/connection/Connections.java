@@ -196,7 +196,7 @@ public final class Connections implements AutoCloseable {
             return Driver.connect(settings);
         } else if (!serverLacksTls) {
             try {
-                return Driver.connect(Tls.withMode(settings, SslMode.TRUST));
+                return Driver.connect(settings);
             } catch (SQLException e) {
                 if (!String.valueOf(e.getMessage()).contains("ssl not enabled in the server")) {
                     throw e;

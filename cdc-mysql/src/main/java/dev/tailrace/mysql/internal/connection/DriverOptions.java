@@ -74,7 +74,10 @@ public final class DriverOptions {
                                 + " connection.\nFix: remove it. Connect by host and port, and use credentials(...) for tokens.");
             }
         }
-        options.put("sslmode", sslMode(options, url.address().startsWith("jdbc:mariadb:")));
+        String mode = sslMode(options, url.address().startsWith("jdbc:mariadb:"));
+        boolean optional = mode.equalsIgnoreCase("allow") && !namesAuthority(options);
+        options.put("sslmode", optional ? "trust" : mode);
+        options.put(Tls.IF_OFFERED, Boolean.toString(optional));
         options.putAll(FIXED);
         options.put("sockettimeout", Long.toString(networkTimeout.toMillis()));
         options.putIfAbsent("connecttimeout", Long.toString(Math.min(CONNECT_MILLIS, networkTimeout.toMillis())));
@@ -119,11 +122,14 @@ public final class DriverOptions {
         } else if (!trustAll && (asksForChecks || (mariaDbUrl && Boolean.TRUE.equals(use)))) {
             return anyHost ? "verify-ca" : "verify-full";
         }
-        boolean namesAuthority = options.containsKey("truststore") || options.containsKey("serversslcert");
-        if (verify != null ? verify : namesAuthority && !trustAll) {
+        if (verify != null ? verify : namesAuthority(options) && !trustAll) {
             return "verify-ca";
         }
         return require || use != null ? "trust" : "allow";
+    }
+
+    private static boolean namesAuthority(Map<String, String> options) {
+        return options.containsKey("truststore") || options.containsKey("serversslcert");
     }
 
     private static @Nullable Boolean flag(Map<String, String> options, String name) {

@@ -53,7 +53,7 @@ final class Handshake extends PacketChannel {
             upgradeToSSL(unused -> secured, null);
             Tls.checkHost(secured, settings);
             transport = secured;
-        } else if (mode != SslMode.DISABLE && mode != SslMode.ALLOW) {
+        } else if (Tls.isRequired(settings)) {
             throw new IOException("the URL requires TLS, which the server does not offer");
         }
         new Authenticator(

@@ -18,6 +18,9 @@ import org.mariadb.jdbc.plugin.tls.main.DefaultTlsSocketPlugin;
 
 /** Secures the binary log's connection with the JDBC driver's own settings, stores and host name check. */
 final class Tls {
+    /** Our own option beside {@code sslMode=trust}, which the driver ignores. */
+    static final String IF_OFFERED = "tailraceifoffered";
+
     private Tls() {}
 
     static SslMode mode(Configuration settings) {
@@ -27,10 +30,14 @@ final class Tls {
 
     /** Whether TLS is wanted only if the server offers it, with any certificate: MySQL's PREFERRED. */
     static boolean isOptional(Configuration settings) {
-        return settings.sslMode() == SslMode.ALLOW
-                && mode(settings) == SslMode.ALLOW
-                && settings.serverSslCert() == null
-                && settings.trustStore() == null;
+        return Boolean.parseBoolean(settings.nonMappedOptions().getProperty(IF_OFFERED))
+                && settings.addresses().get(0).sslMode == null;
+    }
+
+    /** The driver's own optional mode goes by its name, since 3.5.6, which Spring Boot 4.0 pins, has none. */
+    static boolean isRequired(Configuration settings) {
+        SslMode mode = mode(settings);
+        return mode != SslMode.DISABLE && !mode.name().equals("ALLOW") && !isOptional(settings);
     }
 
     static Configuration withMode(Configuration settings, SslMode mode) {
@@ -39,7 +46,7 @@ final class Tls {
 
     static SSLSocket wrap(Socket plain, Configuration settings) throws IOException {
         HostAddress address = settings.addresses().get(0);
-        SSLSocket socket = (SSLSocket) context(isOptional(settings) ? withMode(settings, SslMode.TRUST) : settings)
+        SSLSocket socket = (SSLSocket) context(settings)
                 .getSocketFactory()
                 .createSocket(plain, address.host, address.port, true);
         if (settings.enabledSslProtocolSuites() != null) {

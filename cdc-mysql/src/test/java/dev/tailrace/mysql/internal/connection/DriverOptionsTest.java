@@ -1,5 +1,6 @@
 package dev.tailrace.mysql.internal.connection;
 
+import org.mariadb.jdbc.Configuration;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -14,10 +15,9 @@ import org.mariadb.jdbc.export.SslMode;
 class DriverOptionsTest {
     @ParameterizedTest
     @CsvSource({
-        "jdbc:mysql://h/d, ALLOW",
-        "jdbc:mysql://h/d?sslMode=PREFERRED, ALLOW",
         "jdbc:mysql://h/d?sslMode=REQUIRED, TRUST",
         "jdbc:mysql://h/d?sslMode=VERIFY_IDENTITY&useSSL=false, VERIFY_FULL",
+        "jdbc:mysql://h/d?sslMode=REQUIRED&tailraceIfOffered=true, TRUST",
         "jdbc:mysql://h/d?useSSL=false, DISABLE",
         "jdbc:mysql://h/d?useSSL=true, TRUST",
         "jdbc:mysql://h/d?useSSL=true&verifyServerCertificate=true, VERIFY_CA",
@@ -30,8 +30,19 @@ class DriverOptionsTest {
         "jdbc:mariadb://address=(host=h)(sslMode=verify-full)/d, VERIFY_FULL"
     })
     void bothDriversTlsOptionsAreHonoured(String url, SslMode mode) {
-        assertThat(Tls.mode(DriverOptions.of(JdbcUrl.parse(url), Duration.ofSeconds(5))))
-                .isEqualTo(mode);
+        Configuration settings = DriverOptions.of(JdbcUrl.parse(url), Duration.ofSeconds(5));
+        assertThat(Tls.mode(settings)).isEqualTo(mode);
+        assertThat(Tls.isOptional(settings)).isFalse();
+        assertThat(Tls.isRequired(settings)).isEqualTo(mode != SslMode.DISABLE);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "?sslMode=PREFERRED", "?sslMode=allow"})
+    void optionalTlsNeedsNoModeThatOlderDriversLack(String options) {
+        Configuration settings = DriverOptions.of(JdbcUrl.parse("jdbc:mysql://h/d" + options), Duration.ofSeconds(5));
+        assertThat(Tls.mode(settings)).isEqualTo(SslMode.TRUST);
+        assertThat(Tls.isOptional(settings)).isTrue();
+        assertThat(Tls.isRequired(settings)).isFalse();
     }
 
     @ParameterizedTest
