@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <R> a record whose components are named after columns, as for {@link Row#as}
  */
-public interface RowEvent<R extends Record> {
+public interface RowEvent<R> {
     /** A read, an insert, an update or a delete. */
     Operation operation();
 

@@ -27,7 +27,7 @@ import org.springframework.core.annotation.AliasFor;
  *   <li>an {@link OutboxEvent}.
  * </ul>
  *
- * <p>If the bean is a {@link PipelineListener}, it also hears of that pipeline's life.
+ * <p>If the bean is a {@link PipelineListener}, it also hears of that pipeline's life, and of no other's.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)

@@ -33,7 +33,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
+import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.boot.jdbc.autoconfigure.JdbcConnectionDetails;
+import org.springframework.boot.test.context.FilteredClassLoader;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.test.util.ReflectionTestUtils;
@@ -228,7 +230,8 @@ class ConfigurationTest {
             source.masks: [{colum: a.b}]                  | masks[0].colum                       | column, replacement
             source.hash: hunter2                          | shop.source.hash cannot be read      | secret, columns
             source.password: ${NO_SUCH_VARIABLE}hunter2   | has a placeholder with no value      | Set the property
-            source.options.slto: a                        | has no option slto                   | slot, publication
+            source.options.slto: a                        | options.slto (                       | slot, publication
+            source.options.snapshot-lock: 5s              | has no option snapshot-lock          | slot, publication
             source.hash: {secret: hunter2, columns: a.b}  | shop.source.hash is refused          | 16
             source.filters: [{table: a}]                  | filters[].where is not set           | Set it
             source.bean: script                           | has other keys beside it             | Remove them
@@ -249,6 +252,74 @@ class ConfigurationTest {
                         """.formatted(URL, line)).bean("sink", SINK).failure())
                 .contains(problem, fix)
                 .doesNotContain("hunter2");
+    }
+
+    @Test
+    void variablesOverrideAFilesOptionsAndLists() {
+        Builders builders = Builders.of(services.small("""
+                        tailrace.pipelines.order-events.source:
+                          url: %s
+                          tables: [a, b]
+                          options: {transaction-streaming: true, messages: [old, older]}
+                        """.formatted(URL))
+                .variable("TAILRACE_PIPELINES_ORDER_EVENTS_SOURCE_OPTIONS_TRANSACTION_STREAMING", "off")
+                .variable("TAILRACE_PIPELINES_ORDEREVENTS_SOURCE_OPTIONS_MESSAGES", "placed, paid")
+                .variable("TAILRACE_PIPELINES_ORDEREVENTS_SOURCE_TABLES_0_", "c")
+                .variable("TAILRACE_PIPELINES_ORDEREVENTS_SOURCE_MASKS_0_COLUMN", "c.e")
+                .variable("TAILRACE_PIPELINES_ORDEREVENTS_SOURCE_EXCLUDETABLES", "")
+                .variable("TAILRACE_PIPELINES_ORDEREVENTS_BATCH_SIZE", "")
+                .variable("TAILRACE_PIPELINES_ORDER_EVENTS_SOURCE_EXCLUDE_COLUMNS", "c.d")
+                .variable("TAILRACE_PIPELINES_ORDEREVENTS_SOURCE_NETWORKTIMEOUT", "1s")
+                .systemProperty("tailrace.pipelines.order-events.source.network-timeout", "7s"));
+        assertThat(builders.source)
+                .usingRecursiveComparison()
+                .isEqualTo(PostgresSource.builder(URL)
+                        .tables("c")
+                        .excludeColumns("c.d")
+                        .mask("c.e")
+                        .networkTimeout(Duration.ofSeconds(7))
+                        .messages("placed", "paid")
+                        .transactionStreaming(false));
+    }
+
+    @Test
+    void aVariableOrSystemPropertyThatSpringWouldIgnoreIsRefused() {
+        String yaml = "tailrace.pipelines.order-events.source.tables: a";
+        assertThat(services.small(yaml)
+                        .variable("TAILRACE_PIPELINES_ORDEREVENTS_SOURCE_PASWORD", "hunter2")
+                        .variable("TAILRACE_PIPELINES_ORDEREVENTS_SOURCE_EXCLUDE_COLUMNS", "a.b")
+                        .failure())
+                .contains("no key of a pipeline", "SOURCE_PASWORD", "SOURCE_EXCLUDE_COLUMNS")
+                .doesNotContain("hunter2");
+        assertThat(services.small(yaml)
+                        .systemProperty("tailrace.pipelines.order-events.source.pasword", "hunter2")
+                        .failure())
+                .contains("source.pasword is not a key")
+                .doesNotContain("hunter2");
+    }
+
+    @Test
+    void aSecondPipelineDoesNotQuietlyCutTheOnlySinkOff() {
+        Object listener = new Object() {
+            @TailraceListener(pipeline = "a")
+            @SuppressWarnings({"UnusedMethod", "UnusedVariable"})
+            void on(Change change) {}
+        };
+        assertThat(services.small("tailrace.pipelines: {a.source.bean: script, b.enabled: false}")
+                        .bean("script", ScriptedSource.create())
+                        .bean("warehouse", SINK)
+                        .bean("listener", listener)
+                        .failure())
+                .contains("No pipeline names these Sink beans: warehouse", "pipelines.a.sinks");
+    }
+
+    @Test
+    void theLogSaysThatAnOlderActuatorGetsNoHealthIndicator() {
+        ApplicationContextRunner runner = new ApplicationContextRunner()
+                .withConfiguration(AutoConfigurations.of(TailraceAutoConfiguration.class));
+        runner.run(context -> assertThat(services.log()).doesNotContain("needs Spring Boot 4"));
+        runner.withClassLoader(new FilteredClassLoader(HealthIndicator.class))
+                .run(context -> assertThat(services.log()).contains("needs Spring Boot 4"));
     }
 
     @Test

@@ -24,13 +24,16 @@ import dev.tailrace.RowChange;
 import dev.tailrace.Sink;
 import dev.tailrace.Sinks;
 import dev.tailrace.TableEvent;
+import dev.tailrace.TailraceException;
 import dev.tailrace.testkit.RecordingSink;
 import dev.tailrace.testkit.ScriptedSource;
 import dev.tailrace.testkit.ScriptedTable;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
 import java.util.function.Consumer;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.junit.jupiter.api.Test;
@@ -39,8 +42,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.springframework.aop.framework.ProxyFactory;
+import org.springframework.aop.interceptor.AsyncExecutionInterceptor;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.core.annotation.Order;
+import org.springframework.core.task.SimpleAsyncTaskExecutor;
 import org.springframework.scheduling.annotation.Async;
 
 @SuppressWarnings({"UnusedMethod", "UnusedVariable"}) // listeners are called by reflection
@@ -212,6 +217,76 @@ class ListenerTest {
     }
 
     @Test
+    void aSweepThatNobodyHearsIsLoggedUnlessItEndsTheFirstSnapshot() throws Exception {
+        items.insert(1, "a");
+        ConfigurableApplicationContext context = run(new Object() {
+            @TailraceListener
+            void on(RowEvent<Key> event) {}
+
+            @TailraceListener(operations = TRUNCATE)
+            void clear(TableEvent event) {}
+        });
+        assertThat(services.log()).doesNotContain("WARN");
+        context.getBean(Pipeline.class).resnapshot();
+        awaitCaughtUp(context);
+        assertThat(services.log()).contains("public.items was read again", "no listener takes its SWEEP");
+    }
+
+    @Test
+    void aChangeThatShuttingDownInterruptedComesAgainThoughItsListenerReturned() throws Exception {
+        script.logFromHere();
+        items.insert(1, "a");
+        CountDownLatch entered = new CountDownLatch(1);
+        ConfigurableApplicationContext first = service(new Object() {
+                    @TailraceListener
+                    void on(Item item) {
+                        try {
+                            entered.countDown();
+                            new CountDownLatch(1).await();
+                        } catch (InterruptedException e) {
+                            Thread.currentThread().interrupt();
+                        }
+                    }
+                })
+                .variable("TAILRACE_PIPELINES_SHOP_CLOSETIMEOUT", "1ms")
+                .start();
+        entered.await();
+        first.close();
+        run(new Keys());
+        assertThat(heard).containsExactly("Key[id=1]");
+    }
+
+    @Test
+    void aLazyBeanWhoseDeclaredTypeHidesItsListenerIsRefusedWhenItIsMade() {
+        ConfigurableApplicationContext context = service(new Keys())
+                .with(it -> it.registerBean("hidden", Consumer.class, Keys::new, bean -> bean.setLazyInit(true)))
+                .with(it -> it.registerBean("shown", Keys.class, Keys::new, bean -> bean.setScope("prototype")))
+                .start();
+        assertThat(context.getBean("shown")).isNotNull();
+        assertThatThrownBy(() -> context.getBean("hidden")).hasMessageContainingAll("hides listeners", "Fix: ");
+    }
+
+    @Test
+    void aBeanThatIsOnlyAPipelineListenerHearsOfAStopWhoseTraceIsLogged() throws Exception {
+        CompletableFuture<TailraceException> stop = new CompletableFuture<>();
+        Sink sink = batch -> {
+            throw new SQLException("private words", "42P01");
+        };
+        service(sink)
+                .bean("pager", new PipelineListener() {
+                    @Override
+                    public void onFailed(TailraceException cause) {
+                        stop.complete(cause);
+                    }
+                })
+                .start();
+        assertThat(stop.get()).hasMessageContaining("private words");
+        assertThat(services.log())
+                .contains("SQLSTATE 42P01", "ListenerTest.java:")
+                .doesNotContain("private words");
+    }
+
+    @Test
     void aChangeComesAgainAfterAnExceptionWhoseMessageStaysOutOfTheLog() throws Exception {
         script.logFromHere();
         items.insert(1, "private words");
@@ -356,7 +431,22 @@ class ListenerTest {
     static List<Arguments> faultyListeners() {
         record Unfit(Instant id, String colour) {}
         ProxyFactory proxy = new ProxyFactory(new Sealed());
+        ProxyFactory elsewhere = new ProxyFactory(new Open());
+        elsewhere.addAdvice(new AsyncExecutionInterceptor(new SimpleAsyncTaskExecutor()));
         return List.of(
+                arguments(elsewhere.getProxy(), "is @Async"),
+                arguments(
+                        new Object() {
+                            @TailraceListener
+                            void on(TableEvent event) {}
+                        },
+                        "No listener takes public.items"),
+                arguments(
+                        new Object() {
+                            @TailraceListener
+                            void on(RowEvent<String> event) {}
+                        },
+                        "no parameter that a change can become"),
                 arguments(new Object(), "Nothing takes its changes"),
                 arguments(proxy.getProxy(), "cannot be called through its bean's proxy"),
                 arguments(
@@ -410,6 +500,11 @@ class ListenerTest {
                             void on(OutboxEvent event) {}
                         },
                         "aggregatetype"));
+    }
+
+    public static class Open {
+        @TailraceListener
+        public void on(Item item) {}
     }
 
     public static class Sealed {

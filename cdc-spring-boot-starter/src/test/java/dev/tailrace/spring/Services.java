@@ -27,6 +27,7 @@ import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
 import org.springframework.boot.env.YamlPropertySourceLoader;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.support.GenericApplicationContext;
+import org.springframework.core.env.MapPropertySource;
 import org.springframework.core.env.StandardEnvironment;
 import org.springframework.core.env.SystemEnvironmentPropertySource;
 import org.springframework.core.io.ByteArrayResource;
@@ -102,6 +103,12 @@ public final class Services implements BeforeEachCallback, AfterEachCallback {
 
         public Service variable(String name, String value) {
             variables.put(name, value);
+            return this;
+        }
+
+        public Service systemProperty(String key, String value) {
+            String name = StandardEnvironment.SYSTEM_PROPERTIES_PROPERTY_SOURCE_NAME;
+            environment.getPropertySources().replace(name, new MapPropertySource(name, Map.of(key, value)));
             return this;
         }
 

@@ -46,9 +46,8 @@ final class Tls {
 
     static SSLSocket wrap(Socket plain, Configuration settings) throws IOException {
         HostAddress address = settings.addresses().get(0);
-        SSLSocket socket = (SSLSocket) context(settings)
-                .getSocketFactory()
-                .createSocket(plain, address.host, address.port, true);
+        SSLSocket socket =
+                (SSLSocket) context(settings).getSocketFactory().createSocket(plain, address.host, address.port, true);
         if (settings.enabledSslProtocolSuites() != null) {
             socket.setEnabledProtocols(settings.enabledSslProtocolSuites().split("[,;\\s]+", -1));
         }

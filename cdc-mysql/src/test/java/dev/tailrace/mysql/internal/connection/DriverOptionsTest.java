@@ -1,6 +1,5 @@
 package dev.tailrace.mysql.internal.connection;
 
-import org.mariadb.jdbc.Configuration;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -10,6 +9,7 @@ import java.time.Duration;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.mariadb.jdbc.Configuration;
 import org.mariadb.jdbc.export.SslMode;
 
 class DriverOptionsTest {

@@ -5,13 +5,16 @@ import static java.util.Objects.requireNonNull;
 import dev.tailrace.Pipeline;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import org.springframework.boot.context.properties.bind.AbstractBindHandler;
 import org.springframework.boot.context.properties.bind.BindContext;
 import org.springframework.boot.context.properties.bind.BindException;
+import org.springframework.boot.context.properties.bind.BindHandler;
 import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.context.properties.bind.handler.NoUnboundElementsBindHandler;
@@ -20,6 +23,7 @@ import org.springframework.boot.context.properties.source.ConfigurationPropertyN
 import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
 import org.springframework.boot.context.properties.source.UnboundElementsSourceFilter;
 import org.springframework.core.env.Environment;
+import org.springframework.core.env.SystemEnvironmentPropertySource;
 
 /** What the environment has under {@code tailrace}. An unknown key is an error, and no error quotes a value. */
 public final class Configuration {
@@ -37,6 +41,10 @@ public final class Configuration {
                         new NoUnboundElementsBindHandler(spellings, new UnboundElementsSourceFilter())));
         spellings.chosen.values().forEach(prefix -> prefixes.put(Spellings.typed(prefix), prefix));
         pipelines().forEach(name -> new Keys(TailraceProperties.PREFIX).set("pipelines", name, Pipeline::builder));
+        explained(() -> {
+            Variables.requireAllRead(environment, prefixes.values());
+            return this;
+        });
     }
 
     public Set<String> pipelines() {
@@ -52,13 +60,25 @@ public final class Configuration {
                 && requireNonNull(properties.pipelines().get(pipeline)).enabled();
     }
 
+    /** The sink beans that any pipeline names, even one that is off. */
+    public List<String> namedSinks() {
+        return properties.pipelines().values().stream()
+                .flatMap(pipeline -> Objects.requireNonNullElse(pipeline.sinks(), List.<String>of()).stream())
+                .map(String::strip)
+                .toList();
+    }
+
     /** Refuses a placeholder with no value, which Spring would otherwise hand on as the password or the hash's secret. */
     public PipelineProperties of(String pipeline) {
         Binder strict = new Binder(
                 ConfigurationPropertySources.get(environment),
                 value -> value instanceof String text ? environment.resolveRequiredPlaceholders(text) : value);
+        // Under a pipeline's name, unlike under the root, a system property can only be meant as a key.
+        BindHandler known = new NoUnboundElementsBindHandler(
+                BindHandler.DEFAULT,
+                source -> !(source.getUnderlyingSource() instanceof SystemEnvironmentPropertySource));
         return explained(
-                () -> strict.bind(requireNonNull(prefixes.get(pipeline)), Bindable.of(PipelineProperties.class))
+                () -> strict.bind(requireNonNull(prefixes.get(pipeline)), Bindable.of(PipelineProperties.class), known)
                         .get());
     }
 

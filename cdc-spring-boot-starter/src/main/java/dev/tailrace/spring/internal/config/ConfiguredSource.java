@@ -6,7 +6,6 @@ import dev.tailrace.SourceBuilder;
 import dev.tailrace.internal.jdbc.JdbcUrl;
 import dev.tailrace.internal.source.FixedCredentials;
 import dev.tailrace.internal.source.SourceKind;
-import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -37,9 +36,11 @@ public final class ConfiguredSource {
         Database database = Database.of(source, keys, context);
         SourceKind<?> kind = keys.read("url", () -> SourceKind.of(database.url()));
         Optional<Credentials> credentials = credentials(database);
+        Map<String, String> options =
+                source.options() == null ? Map.of() : source.options().asText();
         return pipeline.read(
                 "source",
-                () -> kind.source(database.url(), options(), builder -> {
+                () -> kind.source(database.url(), options, builder -> {
                     credentials.ifPresent(given -> builder.credentials(new FixedCredentials(given)));
                     select(builder);
                     connect(builder);
@@ -58,15 +59,6 @@ public final class ConfiguredSource {
         return Optional.of(new Credentials(
                 keys.required("username", user.or(() -> url.option("user")).orElse(null)),
                 password.or(() -> url.option("password")).orElse("")));
-    }
-
-    /** Spring gives a list's items as {@code name.0} and so on, and an option takes them with commas between. */
-    private Map<String, String> options() {
-        Map<String, String> options = new LinkedHashMap<>();
-        source.options()
-                .forEach((key, value) -> options.merge(
-                        key.replaceFirst("(\\.\\d+|\\[\\d+])$", ""), value, (earlier, next) -> earlier + "," + next));
-        return options;
     }
 
     private void select(SourceBuilder<?> builder) {

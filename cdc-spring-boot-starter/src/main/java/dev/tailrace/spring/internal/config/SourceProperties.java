@@ -2,7 +2,6 @@ package dev.tailrace.spring.internal.config;
 
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.util.unit.DataSize;
@@ -39,7 +38,7 @@ public record SourceProperties(
         @Nullable Duration networkTimeout,
         @Nullable String snapshotReplica,
         @Nullable DataSize maxRowSize,
-        @DefaultValue Map<String, String> options,
+        @Nullable OwnOptions options,
         @Nullable String bean) {
 
     /**
@@ -75,7 +74,7 @@ public record SourceProperties(
     boolean hasOnlyABean() {
         return equals(new SourceProperties(
                 null, null, null, List.of(), List.of(), List.of(), List.of(), List.of(), null, false, null, null, null,
-                Map.of(), bean));
+                null, bean));
     }
 
     @Override

@@ -29,6 +29,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.aop.scope.ScopedProxyUtils;
 import org.springframework.context.ApplicationContext;
 
 /** Puts a pipeline together from its keys and the application's beans, and starts it. */
@@ -76,7 +77,9 @@ public final class PipelineStarter {
         List<Sink> sinkBeans = sinkBeans(name, properties);
         Optional<ListenerSink> listeners = methods.sinkFor(name, () -> outbox(keys, properties), sinkBeans.isEmpty());
         Set<Object> told = Collections.newSetFromMap(new IdentityHashMap<>());
-        Stream.concat(sinkBeans.stream(), listeners.stream().flatMap(sink -> sink.beans().stream()))
+        Stream<Object> own =
+                Stream.concat(sinkBeans.stream(), listeners.stream().flatMap(sink -> sink.beans().stream()));
+        Stream.concat(own, listenersOfAll())
                 .filter(bean -> bean instanceof PipelineListener && told.add(bean))
                 .forEach(bean -> builder.listener((PipelineListener) bean));
 
@@ -96,17 +99,7 @@ public final class PipelineStarter {
 
     private List<Sink> sinkBeans(String name, PipelineProperties properties) {
         Keys keys = Keys.of(name);
-        List<String> names = properties.sinks();
-        if (names == null) {
-            names = configuration.pipelines().size() == 1
-                    ? List.of(context.getBeanNamesForType(Sink.class))
-                    : List.of();
-            if (names.size() > 1) {
-                throw Keys.error(
-                        "There are several Sink beans: " + String.join(", ", names) + ".",
-                        "list those that are to get the changes in " + keys.name("sinks") + ".");
-            }
-        }
+        List<String> names = properties.sinks() == null ? impliedSinks(keys) : properties.sinks();
         List<Sink> sinks = new ArrayList<>();
         for (String bean : names.stream().distinct().toList()) {
             Sink sink = keys.bean("sinks", bean, Sink.class, context);
@@ -118,6 +111,28 @@ public final class PipelineStarter {
             sinks.add(sink);
         }
         return sinks;
+    }
+
+    /** Adding a second pipeline must not quietly cut the first one's sink off. */
+    private List<String> impliedSinks(Keys keys) {
+        List<String> named = configuration.namedSinks();
+        List<String> unnamed = Stream.of(context.getBeanNamesForType(Sink.class))
+                .filter(bean -> !named.contains(bean) && Collections.disjoint(named, List.of(context.getAliases(bean))))
+                .toList();
+        if (unnamed.size() > (configuration.pipelines().size() == 1 ? 1 : 0)) {
+            throw Keys.error(
+                    "No pipeline names these Sink beans: " + String.join(", ", unnamed) + ".",
+                    "list those that are to get its changes in " + keys.name("sinks") + ", or give [] for none.");
+        }
+        return unnamed;
+    }
+
+    /** Those that serve no one pipeline, as a sink or a listener method's bean does. */
+    private Stream<Object> listenersOfAll() {
+        return Stream.of(context.getBeanNamesForType(PipelineListener.class))
+                .filter(bean -> !ScopedProxyUtils.isScopedTarget(bean) && !methods.hasAny(bean))
+                .map(context::getBean)
+                .filter(bean -> !(bean instanceof Sink));
     }
 
     private Optional<Outbox> outbox(Keys keys, PipelineProperties properties) {

@@ -4,7 +4,9 @@ import dev.tailrace.Alert;
 import dev.tailrace.PipelineListener;
 import dev.tailrace.TailraceException;
 import dev.tailrace.internal.jdbc.Failures;
+import dev.tailrace.spring.internal.listener.Trace;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentSkipListMap;
@@ -46,10 +48,14 @@ public final class Troubles implements PipelineListener {
     @Override
     public void onFailed(TailraceException cause) {
         lastError = Failures.headline(cause);
-        cause.getMessage()
+        List<String> fixes = cause.getMessage()
                 .lines()
                 .filter(line -> line.startsWith("Fix: "))
-                .forEach(fix -> LOG.error("Pipeline {}: {}", pipeline, fix));
+                .toList();
+        fixes.forEach(fix -> LOG.error("Pipeline {}: {}", pipeline, fix));
+        if (fixes.isEmpty() && cause.getCause() != null) {
+            LOG.error("Pipeline {} met this, shown without its messages:", pipeline, Trace.of(cause.getCause()));
+        }
     }
 
     @Override

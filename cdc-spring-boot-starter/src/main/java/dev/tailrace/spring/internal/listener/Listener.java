@@ -16,6 +16,7 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -97,6 +98,11 @@ final class Listener {
     boolean overlooksDeletes() {
         return method.parameter().kind() == Parameter.Kind.RECORD
                 && method.annotation().operations().length == 0;
+    }
+
+    /** One that hears only the table events of whatever is captured does not show that a table's rows are unwanted. */
+    boolean accountsForRows() {
+        return !tables.isEmpty() || !Collections.disjoint(operations, Parameter.ON_ROWS);
     }
 
     boolean takesOutboxEvents() {

@@ -11,6 +11,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.springframework.aop.Advisor;
+import org.springframework.aop.PointcutAdvisor;
+import org.springframework.aop.framework.Advised;
+import org.springframework.aop.interceptor.AsyncExecutionInterceptor;
 import org.springframework.aop.support.AopUtils;
 import org.springframework.core.Ordered;
 import org.springframework.core.ResolvableType;
@@ -47,10 +51,21 @@ final class ListenerMethod {
         if (method.getReturnType() != void.class
                 || AnnotatedElementUtils.hasAnnotation(method, Async.class)
                 || AnnotatedElementUtils.hasAnnotation(beanType, Async.class)) {
-            throw refusal(
-                    "returns a value or is @Async, so the checkpoint could pass a change that it has not dealt with.",
-                    "make it void, and let it finish its work before it returns.");
+            throw returnsEarly();
         }
+    }
+
+    private TailraceException returnsEarly() {
+        return refusal(
+                "returns a value or is @Async, so the checkpoint could pass a change that it has not dealt with.",
+                "make it void, and let it finish its work before it returns.");
+    }
+
+    /** Spring also runs a method on another thread for Jakarta's annotations, and for one of the application's choice. */
+    private boolean isAsync(Advisor advisor) {
+        return advisor.getAdvice() instanceof AsyncExecutionInterceptor
+                && (!(advisor instanceof PointcutAdvisor some)
+                        || some.getPointcut().getMethodMatcher().matches(method, beanType));
     }
 
     private void requireFittingAttributes() {
@@ -76,6 +91,9 @@ final class ListenerMethod {
                 || (Modifier.isFinal(modifiers) && AopUtils.isCglibProxy(bean));
         if (evadesProxy && AopUtils.isAopProxy(bean)) {
             throw refusal("cannot be called through its bean's proxy.", "make it neither private, static nor final.");
+        }
+        if (bean instanceof Advised proxy && Stream.of(proxy.getAdvisors()).anyMatch(this::isAsync)) {
+            throw returnsEarly();
         }
         Method callable = AopUtils.isJdkDynamicProxy(bean) ? inInterfaceOf(bean) : method;
         ReflectionUtils.makeAccessible(callable);

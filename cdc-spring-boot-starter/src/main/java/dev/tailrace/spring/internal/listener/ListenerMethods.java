@@ -3,6 +3,7 @@ package dev.tailrace.spring.internal.listener;
 import dev.tailrace.Outbox;
 import dev.tailrace.spring.TailraceListener;
 import dev.tailrace.spring.internal.config.Configuration;
+import dev.tailrace.spring.internal.config.Keys;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -11,6 +12,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +21,7 @@ import org.springframework.aop.framework.autoproxy.AutoProxyUtils;
 import org.springframework.aop.scope.ScopedProxyUtils;
 import org.springframework.aop.support.AopUtils;
 import org.springframework.beans.factory.SmartInitializingSingleton;
+import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.core.MethodIntrospector;
 import org.springframework.core.annotation.AnnotatedElementUtils;
@@ -29,7 +32,8 @@ import org.springframework.util.ClassUtils;
 public final class ListenerMethods implements SmartInitializingSingleton {
     private final ConfigurableListableBeanFactory beans;
     private final Configuration configuration;
-    private Map<String, List<ListenerMethod>> byPipeline = Map.of();
+    private final Map<Class<?>, Map<Method, TailraceListener>> byType = new ConcurrentHashMap<>();
+    private volatile Map<String, List<ListenerMethod>> byPipeline = Map.of();
 
     public ListenerMethods(ConfigurableListableBeanFactory beans, Configuration configuration) {
         this.beans = beans;
@@ -42,6 +46,38 @@ public final class ListenerMethods implements SmartInitializingSingleton {
             byPipeline = all().stream()
                     .sorted(Comparator.comparingInt(ListenerMethod::order).thenComparing(ListenerMethod::toString))
                     .collect(Collectors.groupingBy(this::pipelineOf));
+            beans.addBeanPostProcessor(new Latecomers());
+        }
+    }
+
+    public boolean hasAny(String bean) {
+        return countOf(bean) > 0;
+    }
+
+    private long countOf(String bean) {
+        return byPipeline.values().stream()
+                .flatMap(List::stream)
+                .filter(method -> method.beanName().equals(bean))
+                .count();
+    }
+
+    /** A lazy bean's declared type may hide its listeners, which would then never be called. */
+    private final class Latecomers implements BeanPostProcessor {
+        @Override
+        public Object postProcessBeforeInitialization(Object bean, String name) {
+            Class<?> type = ClassUtils.getUserClass(bean);
+            int methods = annotatedIn(type).size();
+            if (methods > 0 && beans.containsBeanDefinition(name)) {
+                String known =
+                        ScopedProxyUtils.isScopedTarget(name) ? ScopedProxyUtils.getOriginalBeanName(name) : name;
+                if (methods > countOf(known)) {
+                    throw Keys.error(
+                            "The bean " + known + " is made late, and its declared type hides listeners of "
+                                    + type.getName() + ", which have been missing changes.",
+                            "declare it as that class, or with @Lazy(false). Then resnapshot their tables.");
+                }
+            }
+            return bean;
         }
     }
 
@@ -62,13 +98,19 @@ public final class ListenerMethods implements SmartInitializingSingleton {
         List<ListenerMethod> found = new ArrayList<>();
         for (String name : beans.getBeanNamesForType(Object.class)) {
             Class<?> type = ScopedProxyUtils.isScopedTarget(name) ? null : targetType(name);
-            if (type != null && AnnotationUtils.isCandidateClass(type, TailraceListener.class)) {
-                MethodIntrospector.MetadataLookup<TailraceListener> lookup = ListenerMethods::annotationOn;
-                MethodIntrospector.selectMethods(type, lookup)
+            if (type != null) {
+                annotatedIn(type)
                         .forEach((method, annotation) -> found.add(new ListenerMethod(name, type, method, annotation)));
             }
         }
         return found;
+    }
+
+    private Map<Method, TailraceListener> annotatedIn(Class<?> type) {
+        MethodIntrospector.MetadataLookup<TailraceListener> lookup = ListenerMethods::annotationOn;
+        return AnnotationUtils.isCandidateClass(type, TailraceListener.class)
+                ? byType.computeIfAbsent(type, unseen -> MethodIntrospector.selectMethods(unseen, lookup))
+                : Map.of();
     }
 
     private static @Nullable TailraceListener annotationOn(Method method) {

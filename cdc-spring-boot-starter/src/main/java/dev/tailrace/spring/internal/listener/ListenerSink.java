@@ -9,6 +9,7 @@ import dev.tailrace.Operation;
 import dev.tailrace.OutboxEvent;
 import dev.tailrace.Sink;
 import dev.tailrace.SinkContext;
+import dev.tailrace.TableEvent;
 import dev.tailrace.TableId;
 import dev.tailrace.TableSchema;
 import dev.tailrace.TailraceException;
@@ -16,9 +17,11 @@ import dev.tailrace.internal.sink.Misuse;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -32,7 +35,9 @@ public final class ListenerSink implements Sink {
     private final List<Listener> listeners;
     private final boolean alone;
     private final Map<TableId, List<Listener>> byTable = new HashMap<>();
+    private final Set<TableId> newTables = new HashSet<>();
     private boolean hasOpened;
+    private volatile boolean aborted;
 
     ListenerSink(List<Listener> listeners, boolean alone) {
         this.listeners = listeners;
@@ -59,7 +64,7 @@ public final class ListenerSink implements Sink {
 
     private List<Finding> findings(TableSchema table) {
         List<Listener> takers = takersOf(table);
-        if (takers.isEmpty() && alone) {
+        if (alone && takers.stream().noneMatch(Listener::accountsForRows)) {
             return List.of(Finding.of(
                     "No listener takes " + table.table() + ", and its changes would be lost.",
                     "add a listener or a sink, or stop capturing the table."));
@@ -86,6 +91,7 @@ public final class ListenerSink implements Sink {
             }
         }
         hasOpened = true;
+        aborted = false;
     }
 
     private void warnOfUnheardDeletes(TableSchema table) {
@@ -109,14 +115,16 @@ public final class ListenerSink implements Sink {
                 stopFor(findings(change.schema()));
                 return takersOf(change.schema());
             });
+            if (change instanceof TableEvent event) {
+                warnOfUnheardRemoval(event, ofTable);
+            }
             Map<Listener, Object> items = itemsOf(change, ofTable);
             if (items.isEmpty()) {
-                warnOfUnheardTruncate(change, ofTable);
                 continue;
             }
             for (Listener listener : ofTable) {
                 if (!items.containsKey(listener) && lists.containsKey(listener)) {
-                    listener.call(Collections.unmodifiableList(lists.remove(listener)));
+                    call(listener, Collections.unmodifiableList(lists.remove(listener)));
                 }
             }
             for (Map.Entry<Listener, Object> item : items.entrySet()) {
@@ -124,13 +132,26 @@ public final class ListenerSink implements Sink {
                     lists.computeIfAbsent(item.getKey(), first -> new ArrayList<>())
                             .add(item.getValue());
                 } else {
-                    item.getKey().call(item.getValue());
+                    call(item.getKey(), item.getValue());
                 }
             }
         }
         for (Map.Entry<Listener, List<Object>> list : lists.entrySet()) {
-            list.getKey().call(Collections.unmodifiableList(list.getValue()));
+            call(list.getKey(), Collections.unmodifiableList(list.getValue()));
         }
+    }
+
+    /** A method that cannot throw {@link InterruptedException} returns instead, with its work undone. */
+    private void call(Listener listener, Object argument) throws Exception {
+        listener.call(argument);
+        if (aborted || Thread.currentThread().isInterrupted()) {
+            throw new InterruptedException(listener + " was interrupted.");
+        }
+    }
+
+    @Override
+    public void abort() {
+        aborted = true;
     }
 
     private Map<Listener, Object> itemsOf(Change change, List<Listener> ofTable) {
@@ -152,10 +173,22 @@ public final class ListenerSink implements Sink {
         return items;
     }
 
-    private static void warnOfUnheardTruncate(Change change, List<Listener> ofTable) {
-        if (change.operation() == Operation.TRUNCATE
+    /** The sweep that ends a table's first snapshot removes nothing that a listener could have. */
+    private void warnOfUnheardRemoval(TableEvent event, List<Listener> ofTable) {
+        Operation operation = event.operation();
+        if (operation == Operation.SCHEMA && event.previousSchema() == null) {
+            newTables.add(event.table());
+        }
+        boolean removes = operation == Operation.TRUNCATE
+                || (operation == Operation.SWEEP && (!newTables.remove(event.table()) || event.dropsTable()));
+        if (removes
+                && ofTable.stream().noneMatch(taker -> taker.takes(operation))
                 && ofTable.stream().anyMatch(taker -> taker.takes(Operation.DELETE) && !taker.takesOutboxEvents())) {
-            LOG.warn("{} was truncated, and no listener takes its TableEvents.", change.table());
+            LOG.warn(
+                    "{} was {}, so rows may be gone with no delete, and no listener takes its {}.",
+                    event.table(),
+                    operation == Operation.TRUNCATE ? "truncated" : event.dropsTable() ? "dropped" : "read again",
+                    operation);
         }
     }
 }

@@ -24,6 +24,8 @@ import org.springframework.core.ResolvableType;
  * @param recordType set for the user's record, bare or in an event
  */
 record Parameter(Kind kind, @Nullable Class<? extends Record> recordType, boolean isList) {
+    static final Set<Operation> ON_ROWS = Set.of(READ, INSERT, UPDATE, DELETE);
+
     enum Kind {
         RECORD,
         ROW_EVENT,
@@ -53,7 +55,7 @@ record Parameter(Kind kind, @Nullable Class<? extends Record> recordType, boolea
     }
 
     Set<Operation> possibleOperations() {
-        EnumSet<Operation> onRows = EnumSet.of(READ, INSERT, UPDATE, DELETE);
+        EnumSet<Operation> onRows = EnumSet.copyOf(ON_ROWS);
         return switch (kind) {
             case CHANGE -> EnumSet.allOf(Operation.class);
             case TABLE_EVENT -> EnumSet.complementOf(onRows);

@@ -1,18 +1,22 @@
 package dev.tailrace.spring.internal.listener;
 
+import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 
 /** An exception's classes and stack traces without its messages, which may hold row values. */
-final class Trace extends Exception {
+public final class Trace extends Exception {
     private static final long serialVersionUID = 1;
     private static final int DEEPEST_CAUSE = 10;
 
     private Trace(Throwable original, @Nullable Trace cause) {
-        super(original.getClass().getName(), cause);
+        super(
+                original.getClass().getName()
+                        + (original instanceof SQLException sql ? ", SQLSTATE " + sql.getSQLState() : ""),
+                cause);
         setStackTrace(original.getStackTrace());
     }
 
-    static Trace of(Throwable thrown) {
+    public static Trace of(Throwable thrown) {
         return of(thrown, DEEPEST_CAUSE);
     }
 

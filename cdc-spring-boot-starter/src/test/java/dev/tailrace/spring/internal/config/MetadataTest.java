@@ -63,6 +63,7 @@ class MetadataTest {
     private static Stream<String> keys(String prefix, Class<?> type) {
         return BindingErrors.keysOf(type).entrySet().stream()
                 .flatMap(key -> key.getValue().toClass().isRecord()
+                                && key.getValue().toClass() != OwnOptions.class
                         ? keys(prefix + key.getKey() + ".", key.getValue().toClass())
                         : Stream.of(prefix + key.getKey()));
     }
