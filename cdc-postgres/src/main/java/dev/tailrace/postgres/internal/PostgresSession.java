@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tailrace.Finding;
 import dev.tailrace.Position;
-import dev.tailrace.PreflightException;
 import dev.tailrace.ResumePoint;
 import dev.tailrace.RetryableException;
 import dev.tailrace.TableId;
@@ -26,9 +25,6 @@ import dev.tailrace.internal.source.TableDrift;
 import dev.tailrace.internal.spool.Spool;
 import dev.tailrace.internal.spool.SpoolSpace;
 import dev.tailrace.postgres.internal.catalog.Catalog;
-import dev.tailrace.postgres.internal.catalog.CatalogWatch;
-import dev.tailrace.postgres.internal.catalog.PgTable;
-import dev.tailrace.postgres.internal.catalog.TableNotes;
 import dev.tailrace.postgres.internal.connection.Connections;
 import dev.tailrace.postgres.internal.connection.Server;
 import dev.tailrace.postgres.internal.pgoutput.Landmark;
@@ -36,9 +32,7 @@ import dev.tailrace.postgres.internal.pgoutput.MessagePrefixes;
 import dev.tailrace.postgres.internal.pgoutput.PgOutputDecoder;
 import dev.tailrace.postgres.internal.pgoutput.PostgresLogReader;
 import dev.tailrace.postgres.internal.pgoutput.RelationBinder;
-import dev.tailrace.postgres.internal.preflight.PublicationChecks;
 import dev.tailrace.postgres.internal.preflight.ServerChecks;
-import dev.tailrace.postgres.internal.preflight.TableChecks;
 import dev.tailrace.postgres.internal.replication.Eviction;
 import dev.tailrace.postgres.internal.replication.ExportedView;
 import dev.tailrace.postgres.internal.replication.GivenStart;
@@ -63,15 +57,11 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -88,6 +78,7 @@ final class PostgresSession implements SourceSession {
     private final Server server;
     private final TableSelection selection;
     private final Catalog catalog;
+    private final SelectedTables selected;
     private final Slot slot;
 
     private final Head head;
@@ -97,7 +88,6 @@ final class PostgresSession implements SourceSession {
     private final ChunkReaders chunkReaders;
 
     private Publication publication;
-    private List<PgTable> selected = List.of();
     private Spool spool = new Spool(SpoolSpace.byDefault());
     private boolean streaming;
     private int epoch;
@@ -123,6 +113,7 @@ final class PostgresSession implements SourceSession {
                 .after(state)
                 .withMessages(!config.messages().isEmpty());
         this.catalog = new Catalog(control, selection);
+        this.selected = new SelectedTables(control, server, catalog, selection, state, config.isEphemeral());
         String ownName = OwnNames.of(state.pipelineName(), state.pipelineId());
         this.slot = new Slot(
                 control,
@@ -172,7 +163,7 @@ final class PostgresSession implements SourceSession {
         if (config.isEphemeral()) {
             publication = publicationNamed(OwnNames.shared(state.pipelineName(), ids));
         }
-        selected = List.copyOf(catalog.load(ids).values());
+        selected.load(ids);
         boolean snapshotDue = config.isEphemeral()
                 || ids.stream().anyMatch(state::isSnapshotPending)
                 || (selection.hasMessages() && state.isSnapshotPending(MessageTable.ID))
@@ -180,23 +171,7 @@ final class PostgresSession implements SourceSession {
         Optional<Publication.Definition> published = publication.read();
 
         findings.addAll(0, new ServerChecks(control, server).run(slot, snapshotDue));
-        findings.addAll(PublicationChecks.run(control, server, publication, published, selected));
-        boolean storedArePublished =
-                published.map(Publication.Definition::generatedColumns).orElse(server.majorVersion() >= 18);
-        findings.addAll(new TableChecks(server, selection, storedArePublished).beforeStart(selected));
-        catalog.checkExclusions(selected, findings);
-        List<SourceTable> tables = Stream.concat(
-                        selected.stream().map(table -> TableNotes.describe(table, published)),
-                        Stream.of(SourceTable.MESSAGES).filter(unused -> selection.hasMessages()))
-                .sorted(Comparator.comparing(table -> table.schema().table()))
-                .toList();
-        selection.checkRules(tables.stream().map(SourceTable::schema).toList(), findings);
-        if (config.isEphemeral() && findings.isEmpty()) { // the log that would show a rename is lost in the gap
-            for (PgTable table : selected) {
-                Optional.ofNullable(state.tableStates().get(table.id()))
-                        .ifPresent(known -> TableNotes.requireNoneUnveiled(known, table));
-            }
-        }
+        List<SourceTable> tables = selected.check(publication, published, findings);
         if (replica != null && snapshotDue && !config.isEphemeral() && findings.isEmpty()) { // the log needs no replica
             replica.check(!state.tableStates().isEmpty()).ifPresent(findings::add);
         }
@@ -241,7 +216,7 @@ final class PostgresSession implements SourceSession {
     @Override
     public ResumePoint start(int newEpoch) throws SQLException {
         epoch = newEpoch;
-        publicationOid = publication.publish(selected);
+        publicationOid = publication.publish(selected.tables());
         Connection replication = connections.replication();
         if (config.isEphemeral()) {
             long lsn = slot.createTemporary(replication);
@@ -263,9 +238,10 @@ final class PostgresSession implements SourceSession {
     public ResumePoint startAt(int newEpoch, String position) throws SQLException {
         Position from = GivenStart.parse(newEpoch, position, slot);
         GivenStart.requireHeld(from.coordinate(0), slot, head);
-        new PublicationAge(connections, slot, publication).requireOlderThan(from.coordinate(0), selected, head.lsn());
+        new PublicationAge(connections, slot, publication)
+                .requireOlderThan(from.coordinate(0), selected.tables(), head.lsn());
         epoch = from.epoch();
-        publicationOid = publication.publish(selected);
+        publicationOid = publication.publish(selected.tables());
         Connection replication = connections.replication();
         try {
             return point(from, new History(replication, server.standby()));
@@ -297,9 +273,9 @@ final class PostgresSession implements SourceSession {
             slot.checkHolds(from.coordinate(0));
             slot.enableFailover(replication);
             // A renamed table stays in the publication, so that renaming it back loses nothing.
-            publicationOid = hasLostTable()
+            publicationOid = selected.hasLostTable()
                     ? Long.parseLong(requireNonNull(saved.data().get(PUBLICATION)))
-                    : publication.publish(selected);
+                    : publication.publish(selected.tables());
             warnOfDroppedPrefixes(saved);
             return Landmark.carry(saved, state.delivered(), point(from, history));
         } finally {
@@ -328,12 +304,6 @@ final class PostgresSession implements SourceSession {
         } finally {
             connections.finish(replication);
         }
-    }
-
-    private boolean hasLostTable() {
-        Set<TableId> present = selected.stream().map(PgTable::id).collect(Collectors.toSet());
-        return state.tables().stream()
-                .anyMatch(id -> !present.contains(id) && !id.equals(MessageTable.ID) && selection.selects(id));
     }
 
     private ResumePoint point(Position position, History history) {
@@ -365,34 +335,12 @@ final class PostgresSession implements SourceSession {
         if (published.isEmpty() || published.get().oid() != publicationOid) {
             throw new RetryableException("Publication " + publication.name() + " was dropped.");
         }
-        Map<TableId, PgTable> now =
-                catalog.load(selected.stream().map(PgTable::id).toList());
-        // Before any stop, since a changed replica identity can make what is pushed down fail the application's writes.
-        published = Optional.of(publication.pushDown(published.get(), now.values()));
-        List<Finding> findings = new ArrayList<>(
-                new TableChecks(server, selection, published.get().generatedColumns()).whileRunning(now.values()));
-        findings.addAll(PublicationChecks.ofDefinition(publication, published.get(), now.values()));
-        catalog.requireExclusionsMatch(now.values());
-        if (!findings.isEmpty()) {
-            throw new PreflightException(findings);
-        }
-        for (PgTable table : now.values()) {
-            if (publication.isOwn() && table.isPartitioned() && !published.get().publishes(table)) {
-                throw new RetryableException(table.id() + " has a partition that the next connect will publish.");
-            }
-        }
-        return new CatalogWatch(control, published.get(), config.isEphemeral()).compare(tables, now);
+        return selected.watch(publication, published.get(), tables);
     }
 
     @Override
     public List<TableId> newTables() throws SQLException {
-        if (!selection.hasPattern()) {
-            return List.of();
-        }
-        Set<TableId> known = selected.stream().map(PgTable::id).collect(Collectors.toSet());
-        return catalog.resolveSelection(new ArrayList<>()).stream()
-                .filter(id -> !known.contains(id))
-                .toList();
+        return selected.newMatches();
     }
 
     @Override
@@ -459,7 +407,7 @@ final class PostgresSession implements SourceSession {
         return chunkReaders.tap(new PostgresLogReader(
                 link,
                 new PgOutputDecoder(
-                        new RelationBinder(catalog, selected, tables),
+                        new RelationBinder(catalog, selected.tables(), tables),
                         control,
                         config.options().rowLimit(),
                         spool,
