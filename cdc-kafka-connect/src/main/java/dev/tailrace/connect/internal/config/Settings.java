@@ -16,7 +16,7 @@ import org.apache.kafka.common.config.types.Password;
 
 /** A connector's configuration as typed values. A blank value counts as not given. */
 public final class Settings {
-    private static final NameRules ANY_QUOTES = new NameRules("\"`[", false);
+    private static final NameRules ANY_QUOTES = new NameRules(NameRules.ANY_QUOTES, false);
 
     private final Map<String, String> given;
     private final Map<String, Object> parsed;

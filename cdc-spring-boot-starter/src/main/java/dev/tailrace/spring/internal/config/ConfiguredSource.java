@@ -1,6 +1,5 @@
 package dev.tailrace.spring.internal.config;
 
-import dev.tailrace.Credentials;
 import dev.tailrace.Source;
 import dev.tailrace.SourceBuilder;
 import dev.tailrace.internal.jdbc.JdbcUrl;
@@ -35,13 +34,13 @@ public final class ConfiguredSource {
         }
         Database database = Database.of(source, keys, context);
         SourceKind<?> kind = keys.read("url", () -> SourceKind.of(database.url()));
-        Optional<Credentials> credentials = credentials(database);
+        Optional<FixedCredentials> credentials = credentials(database);
         Map<String, String> options =
                 source.options() == null ? Map.of() : source.options().asText();
         return pipeline.read(
                 "source",
                 () -> kind.source(database.url(), options, builder -> {
-                    credentials.ifPresent(given -> builder.credentials(new FixedCredentials(given)));
+                    credentials.ifPresent(builder::credentials);
                     select(builder);
                     connect(builder);
                     customizer.accept(builder);
@@ -49,16 +48,15 @@ public final class ConfiguredSource {
     }
 
     /** Empty where the URL says it all. */
-    private Optional<Credentials> credentials(Database database) {
+    private Optional<FixedCredentials> credentials(Database database) {
         Optional<String> user = Optional.ofNullable(database.username()).filter(StringUtils::hasText);
         Optional<String> password = Optional.ofNullable(database.password()).filter(StringUtils::hasLength);
         if (user.isEmpty() && password.isEmpty()) {
             return Optional.empty();
         }
         JdbcUrl url = keys.read("url", () -> JdbcUrl.parse(database.url()));
-        return Optional.of(new Credentials(
-                keys.required("username", user.or(() -> url.option("user")).orElse(null)),
-                password.or(() -> url.option("password")).orElse("")));
+        return Optional.of(keys.required(
+                "username", FixedCredentials.of(url, user, password).orElse(null)));
     }
 
     private void select(SourceBuilder<?> builder) {
