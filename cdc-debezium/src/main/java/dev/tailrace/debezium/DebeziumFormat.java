@@ -1,5 +1,6 @@
 package dev.tailrace.debezium;
 
+import dev.tailrace.Source;
 import dev.tailrace.Change;
 import dev.tailrace.TailraceException;
 import dev.tailrace.debezium.internal.data.ConnectJson;
@@ -68,10 +69,11 @@ public final class DebeziumFormat {
     }
 
     /**
-     * The records for a change, in order: one for a row or a truncate, with a tombstone after a delete, and none for
-     * the other events of a table.
+     * The records for a change, in order: one for a row, with a tombstone after a delete. By default an event of a
+     * whole table has none. Pass those too, since a warning is logged if one leaves consumers with rows that are gone.
      *
-     * @throws TailraceException for a value that Debezium's encoding of its column cannot hold
+     * @throws TailraceException for a value that Debezium's encoding of its column cannot hold, or, as a
+     *     {@link dev.tailrace.RetryableException}, if the source's catalog cannot be reached
      */
     public List<DebeziumRecord> records(Change change) {
         return encoder.encode(change).stream().map(this::record).toList();
@@ -95,6 +97,15 @@ public final class DebeziumFormat {
             options = new FormatOptions(topicPrefix);
         }
 
+        /**
+         * The pipeline's source, whose catalog is read once for each shape of a table. That gives NOT NULL, defaults, enum
+         * labels, the order of a key and the binlog's name. Without them a key's bytes may not be Debezium's.
+         */
+        public Builder catalogOf(Source source) {
+            options.catalogOf(source);
+            return this;
+        }
+
         /** The name for {@code source.db}, and for SQL Server's topics. PostgreSQL, SQL Server and Oracle need it. */
         public Builder database(String name) {
             options.database(name);
@@ -107,7 +118,7 @@ public final class DebeziumFormat {
             return this;
         }
 
-        /** Whether keys and values are wrapped as {@code {"schema": ..., "payload": ...}}. By default they are not. */
+        /** Whether keys and values are wrapped as {@code {"schema": ..., "payload": ...}}. By default they are. */
         public Builder schemas(boolean wrap) {
             return set(FormatOptions.SCHEMAS, wrap);
         }

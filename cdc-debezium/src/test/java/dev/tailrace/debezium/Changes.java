@@ -1,5 +1,8 @@
 package dev.tailrace.debezium;
 
+import java.nio.charset.StandardCharsets;
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
 import dev.tailrace.Column;
 import dev.tailrace.ColumnType;
 import dev.tailrace.ColumnType.Kind;
@@ -50,7 +53,20 @@ final class Changes {
     }
 
     static DebeziumFormat.Builder format() {
-        return DebeziumFormat.builder("shop").database("sales");
+        return DebeziumFormat.builder("shop").database("sales").schemas(false);
+    }
+
+    /** What is logged meanwhile. */
+    static String logOf(Runnable work) {
+        PrintStream stderr = System.err;
+        ByteArrayOutputStream log = new ByteArrayOutputStream();
+        System.setErr(new PrintStream(log, true, StandardCharsets.UTF_8));
+        try {
+            work.run();
+        } finally {
+            System.setErr(stderr);
+        }
+        return log.toString(StandardCharsets.UTF_8);
     }
 
     /** The JSON of {@code v} in the new row. */

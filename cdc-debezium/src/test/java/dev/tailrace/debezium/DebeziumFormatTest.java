@@ -111,7 +111,8 @@ class DebeziumFormatTest {
 
     @Test
     void keysAndValuesHaveTheirSchemasApart() {
-        DebeziumRecord record = format().schemas(true)
+        DebeziumRecord record = DebeziumFormat.builder("shop")
+                .database("sales")
                 .property(" Key.Converter.Schemas.Enable", "FALSE ")
                 .build()
                 .records(PLAIN)
@@ -180,6 +181,18 @@ class DebeziumFormatTest {
         assertThat(sent(lenient, nan)).isEqualTo("null");
         assertThatThrownBy(() -> sent(lenient.property("message.key.columns", "s.t:v"), nan))
                 .hasMessageEndingWith("Fix: set decimal.handling.mode=string.");
+    }
+
+    @Test
+    void aValueThatCannotBeParsedIsInNoErrorAndNoLog() {
+        RowChange odd = insert("postgresql", ColumnType.of(Kind.OTHER, "point"), "secret");
+        assertThatThrownBy(() -> sent(format(), odd))
+                .isInstanceOf(TailraceException.class)
+                .hasNoCause()
+                .hasMessageNotContaining("secret");
+        assertThat(Changes.logOf(() -> sent(format().property("unfit.value.handling.mode", "null"), odd)))
+                .contains("column v point")
+                .doesNotContain("secret", "id=1");
     }
 
     @Test

@@ -35,12 +35,12 @@ final class LineFormatOptions {
             order = 13,
             paramLabel = "NAME=VALUE",
             description = "An option of --format debezium, such as decimal.handling.mode=string or"
-                    + " schemas.enable=true. Repeatable.")
+                    + " schemas.enable=false. Repeatable.")
     List<String> properties = new ArrayList<>();
 
     JsonLinesSink sink(PipelineOptions pipeline, OutputStream out, boolean isFile) {
         if (format == Format.DEBEZIUM) {
-            return new JsonLinesSink(out, isFile, debezium(pipeline));
+            return new JsonLinesSink(out, isFile, debezium(pipeline).catalogOf(pipeline.source()).build());
         } else if (topicPrefix != null || !properties.isEmpty()) {
             throw pipeline.badUsage(
                     (topicPrefix != null ? "--topic-prefix" : "--format-option") + " needs --format debezium.");
@@ -48,7 +48,7 @@ final class LineFormatOptions {
         return new JsonLinesSink(out, isFile);
     }
 
-    private DebeziumFormat debezium(PipelineOptions pipeline) {
+    private DebeziumFormat.Builder debezium(PipelineOptions pipeline) {
         String option = "--topic-prefix";
         try {
             DebeziumFormat.Builder builder = DebeziumFormat.builder(topicPrefix != null ? topicPrefix : pipeline.name);
@@ -62,7 +62,7 @@ final class LineFormatOptions {
                 }
                 builder.property(parts[0], parts[1].strip());
             }
-            return builder.build();
+            return builder;
         } catch (IllegalArgumentException e) {
             throw pipeline.badUsage("Invalid value for option '" + option + "': " + e.getMessage());
         }

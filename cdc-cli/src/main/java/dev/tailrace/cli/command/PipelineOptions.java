@@ -1,5 +1,6 @@
 package dev.tailrace.cli.command;
 
+import dev.tailrace.Source;
 import dev.tailrace.Checkpoint;
 import dev.tailrace.CheckpointStore;
 import dev.tailrace.Pipeline;
@@ -106,17 +107,19 @@ final class PipelineOptions {
     }
 
     private PipelineBuilder wholePipeline(FilterArguments rules, Consumer<SourceBuilder<?>> tuning) {
-        return named().checkpoints(checkpoints())
-                .source(Sources.of(
-                        new SourceArguments(
-                                source,
-                                tables,
-                                excludedTables,
-                                excludedColumns,
-                                rules,
-                                engine.arguments(),
-                                capture.arguments(this)),
-                        tuning));
+        return named().checkpoints(checkpoints()).source(source(rules, tuning));
+    }
+
+    /** For look-ups beside the pipeline's own sessions. */
+    Source source() {
+        return source(filters.withoutSecret(), builder -> {});
+    }
+
+    private Source source(FilterArguments rules, Consumer<SourceBuilder<?>> tuning) {
+        return Sources.of(
+                new SourceArguments(
+                        source, tables, excludedTables, excludedColumns, rules, engine.arguments(), capture.arguments(this)),
+                tuning);
     }
 
     /** Empty if it followed the log, or if only a server could tell, which may be down. */

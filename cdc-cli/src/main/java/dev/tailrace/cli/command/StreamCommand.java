@@ -1,5 +1,6 @@
 package dev.tailrace.cli.command;
 
+import dev.tailrace.PipelineBuilder;
 import dev.tailrace.Sink;
 import dev.tailrace.cli.console.Console;
 import java.io.IOException;
@@ -39,9 +40,10 @@ final class StreamCommand implements Callable<Integer> {
         if (toFile && endsInsideALine()) {
             console.data().write('\n');
         }
+        PipelineBuilder pipeline = run.pipeline(options);
         Sink sink = lines.sink(options, console.data(), toFile);
         // Rows on the same terminal would run into a line that redraws itself.
-        return run.run(run.pipeline(options).sink(sink), console, console.terminal() == Console.Terminal.STDERR);
+        return run.run(pipeline.sink(sink), console, console.terminal() == Console.Terminal.STDERR);
     }
 
     /** A run that was killed may have cut its last line, and the first change appended to that would be unreadable. */

@@ -27,7 +27,7 @@ public final class JsonLinesSink implements Sink {
 
     /** Makes the sink. A regular file is also forced to disk, since the checkpoint that follows it is. */
     public JsonLinesSink(OutputStream out, boolean isFile) {
-        this(out, isFile, json -> new ChangeJson(json)::writeLine);
+        this(out, isFile, JsonLinesSink::ownLines);
     }
 
     /** Makes a sink that writes a line for each of Debezium's records instead. */
@@ -44,13 +44,20 @@ public final class JsonLinesSink implements Sink {
         this.lines = form.apply(json);
     }
 
+    private static Lines ownLines(JsonOutput json) {
+        ChangeJson lines = new ChangeJson(json);
+        return change -> {
+            if (change.operation() != Operation.SNAPSHOT_BEGUN) {
+                lines.writeLine(change);
+            }
+        };
+    }
+
     @Override
     public void write(Batch batch) {
         try {
             for (Change change : batch) {
-                if (change.operation() != Operation.SNAPSHOT_BEGUN) {
-                    writeLine(change);
-                }
+                writeLine(change);
             }
             json.drain();
             out.flush();

@@ -1,5 +1,6 @@
 package dev.tailrace.internal.source;
 
+import dev.tailrace.TableSchema;
 import dev.tailrace.internal.checkpoint.PipelineState;
 import dev.tailrace.internal.selection.NameRules;
 import java.sql.SQLException;
@@ -18,6 +19,11 @@ public interface Connector {
     /** This source with more or fewer tables, named as in its builder. */
     default Connector reselect(List<String> added, List<String> removed) {
         throw new UnsupportedOperationException("The tables of this source are fixed.");
+    }
+
+    /** Looks a table up on a connection of its own, from any thread. A table that is gone declares nothing. */
+    default Declarations declarations(TableSchema schema) throws SQLException {
+        return Declarations.NONE;
     }
 
     /** False if changes are found by queries. Such a source applies the row filters itself. */

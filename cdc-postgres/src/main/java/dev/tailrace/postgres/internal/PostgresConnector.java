@@ -1,5 +1,8 @@
 package dev.tailrace.postgres.internal;
 
+import dev.tailrace.postgres.internal.catalog.PgDeclarations;
+import dev.tailrace.internal.source.Declarations;
+import dev.tailrace.TableSchema;
 import dev.tailrace.internal.checkpoint.PipelineState;
 import dev.tailrace.internal.selection.NameRules;
 import dev.tailrace.internal.source.Connector;
@@ -39,6 +42,13 @@ public record PostgresConnector(
     public Connector reselect(List<String> added, List<String> removed) {
         return new PostgresConnector(
                 options.reselect(added, removed), slot, publication, isEphemeral, streaming, messages, lastRead);
+    }
+
+    @Override
+    public Declarations declarations(TableSchema schema) throws SQLException {
+        try (Connections connections = new Connections(options, "catalog")) {
+            return PgDeclarations.of(connections.ordinary(), schema);
+        }
     }
 
     @Override

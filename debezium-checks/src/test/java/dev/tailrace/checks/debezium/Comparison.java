@@ -3,6 +3,7 @@ package dev.tailrace.checks.debezium;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tailrace.Source;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -25,7 +26,7 @@ import org.apache.kafka.connect.json.JsonConverter;
 import org.apache.kafka.connect.source.SourceRecord;
 
 /** Sets Debezium's records, as Kafka Connect's own converter writes them, beside ours for the same workload. */
-record Comparison(Map<String, String> options, String database, List<SourceRecord> sent, List<Change> changes) {
+record Comparison(Map<String, String> options, String database, Source source, List<SourceRecord> sent, List<Change> changes) {
     private static final ObjectMapper JSON = new ObjectMapper();
 
     List<Pair> pairs(boolean schemas) {
@@ -61,7 +62,7 @@ record Comparison(Map<String, String> options, String database, List<SourceRecor
 
     DebeziumFormat.Builder format() {
         DebeziumFormat.Builder builder =
-                DebeziumFormat.builder(options.get("topic.prefix")).database(database);
+                DebeziumFormat.builder(options.get("topic.prefix")).database(database).catalogOf(source);
         options.forEach((name, value) -> {
             if (!name.equals("topic.prefix")) {
                 builder.property(name, value);

@@ -14,7 +14,8 @@ record Difference(String title, Predicate<Delta> covers) {
             "JSON text", d -> d.inValue("texts", "doc|tags") && json(d.theirs()).equals(json(d.ours())));
 
     static final List<Difference> SHARED = List.of(
-            new Difference("Clocks", d -> d.at("value/payload/ts_.s") || (d.at(SOURCE + "ts_.s") && isRead(d))),
+            new Difference(
+                    "Clocks", d -> (d.at("value/payload/ts_.s") || (d.at(SOURCE + "ts_.s") && isRead(d))) && isNear(d)),
             new Difference(
                     "Version",
                     d -> d.at(SOURCE + "version") && d.ours().asText().equals("3.7.1.Tailrace")),
@@ -27,14 +28,8 @@ record Difference(String title, Predicate<Delta> covers) {
                             && d.theirs().asText().matches("(first|last)(_in_data_collection)?")
                             && d.ours().asText().equals("true")),
             new Difference(
-                    "NOT NULL",
-                    d -> d.inSchema("orders", "status|quantity", "/optional")
-                            && d.ours().asBoolean()),
-            new Difference(
-                    "Column defaults",
-                    d -> (d.inSchema("orders|counted", "id|quantity|note", "/default")
-                                    || d.at("key/schema/\\.id/default"))
-                            && d.ours().isMissingNode()),
+                    "Default of a nullable column",
+                    d -> d.inSchema("orders", "note", "/default") && d.ours().isMissingNode()),
             new Difference(
                     "Null in a column with a default",
                     d -> d.inValue("orders", "note")
@@ -51,21 +46,17 @@ record Difference(String title, Predicate<Delta> covers) {
             new Difference(
                     "Clocks",
                     d -> d.at(SOURCE + "ts_.s")
-                            && d.pair().theirs().at("/" + SOURCE + "txId").isNull()),
+                            && d.pair().theirs().at("/" + SOURCE + "txId").isNull() && isNear(d)),
             new Difference(
                     "Place in PostgreSQL's log",
-                    d -> d.at(SOURCE + "(lsn|sequence)") || (d.at(SOURCE + "txId") && isRead(d))),
+                    d -> (d.at(SOURCE + "lsn") && isNear(d))
+                            || (d.at(SOURCE + "sequence") && json(d.ours()).size() == 2)
+                            || (d.at(SOURCE + "txId") && isRead(d) && d.ours().isNull())),
             new Difference(
-                    "Order of a key's fields",
-                    d -> d.pair().table().equals("orders")
+                    "Choice of key",
+                    d -> d.pair().table().matches("by_index|full_index")
                             && d.under("message.key.columns", "")
-                            && (d.at("key/\\w+/\\(order\\)")
-                                    || (d.at("headers/.*") && json(d.theirs()).equals(json(d.ours()))))),
-            new Difference(
-                    "Old row that is a key alone",
-                    d -> d.pair().op().equals("d")
-                            && d.inValue("orders", "status|quantity")
-                            && d.ours().isNull()),
+                            && d.at("key.*")),
             new Difference(
                     "Unchanged large values",
                     d -> d.inValue("toasted", "f8|bytes|blobs")
@@ -77,9 +68,8 @@ record Difference(String title, Predicate<Delta> covers) {
                             && d.at(".*/\\.?(both_parts|ranges|lsn)")
                             && d.theirs().isMissingNode()),
             new Difference(
-                    "Enums",
-                    d -> d.inSchema("texts", "feeling", "/(name|version|parameters)")
-                            || d.inSchema("lists", "feelings", "/items/(name|version|parameters|optional)")),
+                    "Arrays of enums",
+                    d -> d.inSchema("lists", "feelings", "/items/optional")),
             new Difference(
                     "Negative scale",
                     d -> d.inSchema("numbers", "hundreds", "/parameters/scale")
@@ -87,7 +77,10 @@ record Difference(String title, Predicate<Delta> covers) {
                                     && d.ours().asText().matches("DA==|/nlh|1200|-9999900|0"))));
 
     static final List<Difference> MARIADB = List.of(
-            new Difference("Place in MySQL's log", d -> d.at(SOURCE + "(pos|row|server_id|thread)")),
+            new Difference("Place in MySQL's log", d -> (d.at(SOURCE + "(pos|row|server_id)") && d.ours().isIntegralNumber()) || (d.at(SOURCE + "thread") && d.ours().isNull())),
+            new Difference(
+                    "A quote in a default",
+                    d -> d.theirs().asText().equals("it''s") && d.ours().asText().equals("it's")),
             new Difference(
                     "Early years",
                     d -> (d.inValue("edges", "day|dt|y") && d.id() % 100 == 3)
@@ -105,11 +98,17 @@ record Difference(String title, Predicate<Delta> covers) {
                     MARIADB.stream(),
                     Stream.of(
                             JSON_TEXT,
-                            new Difference("Clocks", d -> d.pair().op().equals("t") && d.at(SOURCE + "ts_.s"))))
+                            new Difference("Clocks", d -> d.pair().op().equals("t") && d.at(SOURCE + "ts_.s") && isNear(d))))
             .toList();
 
     private static boolean isRead(Delta delta) {
         return delta.pair().op().equals("r");
+    }
+
+    /** A number of the same unit. */
+    private static boolean isNear(Delta delta) {
+        return delta.ours().isIntegralNumber()
+                && Math.abs(delta.ours().asDouble() / delta.theirs().asDouble() - 1) < 0.5;
     }
 
     private static JsonNode json(JsonNode text) {

@@ -43,14 +43,14 @@ class FormatComparisonTest {
             "decimal.handling.mode", "string",
             "time.precision.mode", "isostring",
             "binary.handling.mode", "hex",
-            "message.key.columns", ".*\\.orders:id,region;.*\\.keyless:n,name",
+            "message.key.columns", ".*\\.orders:id,region;.*\\.keyless:n,name;.*\\.full_index:a;public.by_index:id",
+            "skipped.operations", "none",
             "unavailable.value.placeholder", "?");
     private static final Map<String, String> ROUNDED = Map.of(
             "decimal.handling.mode", "double",
             "time.precision.mode", "connect",
             "binary.handling.mode", "base64",
-            "tombstones.on.delete", "false",
-            "skipped.operations", "t");
+            "tombstones.on.delete", "false");
 
     @TempDir
     Path folder;
@@ -150,7 +150,6 @@ class FormatComparisonTest {
                 named.add(with(options, "topic.prefix", name));
                 Map<String, String> settings = connection.apply(Files.createDirectory(folder.resolve(name)));
                 settings.put("name", name);
-                settings.put("skipped.operations", "none");
                 settings.putAll(named.get(runs.size()));
                 runs.add(DebeziumRun.start(settings));
             }
@@ -166,6 +165,7 @@ class FormatComparisonTest {
                 comparisons.add(new Comparison(
                         named.get(i),
                         database.name(),
+                        source,
                         runs.get(i)
                                 .await(sent -> sent.stream()
                                         .anyMatch(record -> record.topic().endsWith(".done"))),

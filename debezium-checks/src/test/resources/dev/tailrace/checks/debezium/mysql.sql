@@ -62,6 +62,17 @@ INSERT INTO `Odd name-é$1` VALUES (1, 1);
 CREATE TABLE counted (id int AUTO_INCREMENT PRIMARY KEY);
 INSERT INTO counted VALUES ();
 
+CREATE TABLE defaults (
+    id int DEFAULT -1, name varchar(9) DEFAULT 'a b', feeling enum('sad', 'ok') DEFAULT 'ok', ts timestamp DEFAULT CURRENT_TIMESTAMP,
+    flag boolean NOT NULL DEFAULT true, u8 bigint unsigned NOT NULL DEFAULT 0, f4 float NOT NULL DEFAULT 1.5,
+    f8 double NOT NULL DEFAULT 0, fixed decimal(6,2) NOT NULL DEFAULT 1.5, plain char(3) NOT NULL DEFAULT '',
+    quoted varchar(9) NOT NULL DEFAULT 'it''s',
+    one bit(1) NOT NULL DEFAULT 1, bits bit(12) NOT NULL DEFAULT 5, day date NOT NULL DEFAULT '2024-02-29',
+    t time NOT NULL DEFAULT '12:00', dt datetime NOT NULL DEFAULT '2024-02-29 12:00', y year NOT NULL DEFAULT 2024,
+    dt6 datetime(6) NOT NULL DEFAULT CURRENT_TIMESTAMP(6) ON UPDATE CURRENT_TIMESTAMP(6), uid char(36) NOT NULL DEFAULT (uuid()),
+    PRIMARY KEY (id, name, feeling, ts));
+INSERT INTO defaults VALUES ();
+
 CREATE TABLE done (id int PRIMARY KEY);
 
 -- the log
@@ -80,6 +91,8 @@ UPDATE orders SET status = 'paid' WHERE id = 1;
 UPDATE orders SET id = 20 WHERE id = 2;
 DELETE FROM orders WHERE id = 3;
 TRUNCATE orders;
+
+DELETE FROM defaults;
 
 UPDATE by_index SET name = 'b';
 

@@ -106,6 +106,50 @@ INSERT INTO counted DEFAULT VALUES;
 CREATE TABLE keys (name text, amount numeric, fixed numeric(5,2), bytes bytea, at timestamptz, PRIMARY KEY (name, amount, fixed, bytes, at));
 INSERT INTO keys VALUES (E'é😀"/\x01\x7f', 1.50, 1.5, '\xff', '2024-02-29 12:00+00');
 
+-- Debezium fails at a delete, in some time modes, if a NOT NULL timestamp has no default.
+CREATE TABLE strict (
+    id int PRIMARY KEY, flag boolean NOT NULL, i2 smallint NOT NULL, i8 bigint NOT NULL, f4 real NOT NULL, f8 float8 NOT NULL,
+    fixed numeric(6,2) NOT NULL, free numeric NOT NULL, plain text NOT NULL, feeling mood NOT NULL, bytes bytea NOT NULL,
+    uid uuid NOT NULL, docb jsonb NOT NULL, day date NOT NULL, t time NOT NULL, tz timetz NOT NULL,
+    tstz timestamptz NOT NULL, span interval NOT NULL, host inet NOT NULL, i4s int[] NOT NULL, one bit(1) NOT NULL);
+INSERT INTO strict VALUES (1, true, 1, 1, 1, 1, 1, 1, 'a', 'ok', 'a', gen_random_uuid(), '1', '2024-02-29', '12:00', '12:00+00',
+    '2024-02-29', '1 day', '::1', '{1}', B'1');
+
+CREATE TABLE constants (
+    id int DEFAULT -1, feeling mood DEFAULT 'ok', name varchar(9) DEFAULT 'a b', flag boolean NOT NULL DEFAULT true,
+    i2 smallint NOT NULL DEFAULT 2, i8 bigint NOT NULL DEFAULT 9223372036854775807, f4 real NOT NULL DEFAULT 1.5,
+    f8 float8 NOT NULL DEFAULT 0, fixed numeric(6,2) NOT NULL DEFAULT 1.5, free numeric NOT NULL DEFAULT 1.5,
+    plain text NOT NULL DEFAULT '', bytes bytea NOT NULL DEFAULT 'a', uid uuid NOT NULL DEFAULT 'a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11',
+    docb jsonb NOT NULL DEFAULT '[]', day date NOT NULL DEFAULT '2024-02-29', t time NOT NULL DEFAULT '12:00',
+    ts timestamp NOT NULL DEFAULT '2024-02-29 12:00', tstz timestamptz NOT NULL DEFAULT '2024-02-29 12:00+00',
+    span interval NOT NULL DEFAULT '1 day', host inet NOT NULL DEFAULT '::1', i4s int[] NOT NULL DEFAULT '{}',
+    one bit(1) NOT NULL DEFAULT B'1', cost price NOT NULL DEFAULT 1, caseless citext NOT NULL DEFAULT 'a',
+    cash money NOT NULL DEFAULT 1, tz timetz NOT NULL DEFAULT '12:00+00', markup xml NOT NULL DEFAULT '<a/>',
+    bits bit(3) NOT NULL DEFAULT B'101', object oid NOT NULL DEFAULT 1, padded char(3) NOT NULL DEFAULT 'a',
+    quoted text NOT NULL DEFAULT 'it''s', PRIMARY KEY (name, feeling, id));
+INSERT INTO constants DEFAULT VALUES;
+
+CREATE TABLE computed (
+    id bigserial, uid uuid DEFAULT gen_random_uuid(), name text DEFAULT gen_random_uuid()::text, tstz timestamptz DEFAULT now(),
+    day date DEFAULT current_date, n int GENERATED ALWAYS AS IDENTITY, i2 smallserial, ts timestamp NOT NULL DEFAULT current_timestamp,
+    t time NOT NULL DEFAULT localtime, f8 float8 NOT NULL DEFAULT random(), fixed numeric(6,2) NOT NULL DEFAULT random(),
+    docb jsonb NOT NULL DEFAULT jsonb_build_array(), bytes bytea NOT NULL DEFAULT sha256('a'),
+    utc timestamp NOT NULL DEFAULT (now() AT TIME ZONE 'utc'),
+    PRIMARY KEY (id, uid, name, tstz, day, n));
+INSERT INTO computed DEFAULT VALUES;
+
+CREATE TABLE by_index (id int PRIMARY KEY, code int NOT NULL UNIQUE);
+ALTER TABLE by_index REPLICA IDENTITY USING INDEX by_index_code_key;
+INSERT INTO by_index VALUES (1, 2);
+
+CREATE TABLE only_index (a int NOT NULL, b int NOT NULL, c int, CONSTRAINT b_a UNIQUE (b, a));
+ALTER TABLE only_index REPLICA IDENTITY USING INDEX b_a;
+INSERT INTO only_index VALUES (1, 2, 3);
+
+CREATE TABLE full_index (a int NOT NULL UNIQUE, b int);
+ALTER TABLE full_index REPLICA IDENTITY FULL;
+INSERT INTO full_index VALUES (1, 2);
+
 CREATE TABLE done (id int PRIMARY KEY);
 
 -- the log
@@ -129,6 +173,12 @@ UPDATE orders SET status = 'paid' WHERE id = 1;
 UPDATE orders SET id = 20 WHERE id = 2;
 DELETE FROM orders WHERE id = 3;
 TRUNCATE orders;
+
+DELETE FROM only_index;
+DELETE FROM full_index;
+DELETE FROM strict;
+DELETE FROM constants;
+DELETE FROM computed;
 
 INSERT INTO whole_rows VALUES (1, 'a', repeat('x', 3000));
 UPDATE whole_rows SET name = 'b';

@@ -1,9 +1,11 @@
 package dev.tailrace.debezium.internal.event;
 
+import org.jspecify.annotations.Nullable;
+import dev.tailrace.Source;
 import dev.tailrace.TableSchema;
 import dev.tailrace.debezium.internal.value.Modes;
 
-/** The options as they stood when an encoder was made. The database's name is empty if it was not given. */
+/** The options as they stood when an encoder was made. The names of the database and the binlog are empty if not given. */
 record EventRules(
         String prefix,
         String database,
@@ -12,7 +14,9 @@ record EventRules(
         KeyColumns keyColumns,
         boolean tombstones,
         boolean truncates,
-        boolean nullsUnfit) {
+        boolean truncatesBeforeReads,
+        boolean nullsUnfit,
+        @Nullable Source catalog) {
 
     String topic(TableSchema schema) {
         return Topics.legal(prefix

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import org.jspecify.annotations.Nullable;
+import dev.tailrace.Source;
 import dev.tailrace.debezium.DebeziumFormat.BinaryMode;
 import dev.tailrace.debezium.DebeziumFormat.DecimalMode;
 import dev.tailrace.debezium.DebeziumFormat.TimeMode;
@@ -47,7 +49,12 @@ public final class FormatOptions {
             "string");
     static final Property UNSIGNED =
             choice("bigint.unsigned.handling.mode", "How MySQL's BIGINT UNSIGNED is encoded.", "long", "precise");
-    static final Property SKIPPED = choice("skipped.operations", "With t, truncates are not sent.", "none", "t");
+    static final Property SKIPPED = choice("skipped.operations", "With none, truncates are sent.", "t", "none");
+    static final Property RESNAPSHOT = choice(
+            "resnapshot.handling.mode",
+            "With truncate, a truncate is sent before each snapshot of a table, so that consumers drop the rows that it lacks.",
+            "warn",
+            "truncate");
     static final Property UNFIT = choice(
             "unfit.value.handling.mode",
             "Whether a value that its encoding cannot hold is a stop, or is sent as null.",
@@ -64,7 +71,7 @@ public final class FormatOptions {
             List.of(),
             "The columns of some tables' keys, in order, as in public.orders:id,region;public.notes:name.");
     static final Property BINLOG = new Property(
-            "binlog.basename", "binlog", List.of(), "The name of MySQL's binary logs up to the dot, for source.file.");
+            "binlog.basename", "", List.of(), "The name in MySQL's source.file up to the dot; by default the server's.");
 
     /** Those that shape events. The others are for a converter, or name the database. */
     public static final List<Property> PROPERTIES = List.of(
@@ -76,15 +83,16 @@ public final class FormatOptions {
             KEY_COLUMNS,
             TOMBSTONES,
             SKIPPED,
+            RESNAPSHOT,
             PLACEHOLDER,
             UNFIT,
             BINLOG);
 
-    public static final Property SCHEMAS = choice("schemas.enable", "Sets the next two.", "false", "true");
+    public static final Property SCHEMAS = choice("schemas.enable", "Sets the next two.", "true", "false");
     public static final Property KEY_SCHEMAS =
-            choice("key.converter.schemas.enable", "Whether keys come with their schema.", "false", "true");
+            choice("key.converter.schemas.enable", "Whether keys come with their schema.", "true", "false");
     public static final Property VALUE_SCHEMAS =
-            choice("value.converter.schemas.enable", "Whether values come with their schema.", "false", "true");
+            choice("value.converter.schemas.enable", "Whether values come with their schema.", "true", "false");
     static final Property DATABASE = new Property("database.dbname", "", List.of(), "The name for source.db.");
 
     static final List<Property> ALL = Stream.concat(
@@ -97,6 +105,7 @@ public final class FormatOptions {
 
     private final String topicPrefix;
     private final Map<Property, String> values = new HashMap<>();
+    private @Nullable Source catalog;
 
     public FormatOptions(String topicPrefix) {
         this.topicPrefix = topicPrefix.strip();
@@ -112,6 +121,10 @@ public final class FormatOptions {
 
     public void database(String name) {
         values.put(DATABASE, requireNonNull(name, "name"));
+    }
+
+    public void catalogOf(Source source) {
+        catalog = requireNonNull(source, "source");
     }
 
     /** Does nothing for a URL that names no database, or whose tables' names have it already. */
@@ -186,7 +199,9 @@ public final class FormatOptions {
                 KeyColumns.parse(get(KEY_COLUMNS)),
                 isOn(TOMBSTONES),
                 !get(SKIPPED).equals("t"),
-                get(UNFIT).equals("null"));
+                get(RESNAPSHOT).equals("truncate"),
+                get(UNFIT).equals("null"),
+                catalog);
     }
 
     private Modes modes() {

@@ -1,5 +1,7 @@
 package dev.tailrace.debezium.internal.event;
 
+import org.slf4j.LoggerFactory;
+import org.slf4j.Logger;
 import dev.tailrace.Column;
 import dev.tailrace.TableSchema;
 import dev.tailrace.TailraceException;
@@ -13,6 +15,8 @@ import java.util.regex.PatternSyntaxException;
 
 /** Debezium's {@code message.key.columns}: for some tables, the columns that their records' keys have. */
 final class KeyColumns {
+    private static final Logger LOG = LoggerFactory.getLogger(KeyColumns.class);
+
     private record Rule(Pattern table, List<Pattern> columns) {}
 
     private final List<Rule> rules;
@@ -55,8 +59,8 @@ final class KeyColumns {
                         + "\nFix: write it as public.orders:id,region;public.notes:name, where each name is a regular expression.");
     }
 
-    /** The table's own key, unless a rule is for this table. */
-    List<String> of(TableSchema schema) {
+    /** The table's own key in its declared order, unless a rule is for this table. */
+    List<String> of(TableSchema schema, List<String> declared) {
         Set<String> key = new LinkedHashSet<>();
         for (Rule rule : rules) {
             if (rule.table()
@@ -65,7 +69,21 @@ final class KeyColumns {
                 rule.columns().forEach(column -> key.addAll(matching(column, schema)));
             }
         }
-        return key.isEmpty() ? schema.key() : List.copyOf(key);
+        if (!key.isEmpty()) {
+            return List.copyOf(key);
+        }
+        if (Set.copyOf(declared).equals(Set.copyOf(schema.key()))) {
+            return declared;
+        } else if (!declared.isEmpty()) {
+            // Not followed unasked: the log may lack those columns, and a mask may make their values alike.
+            LOG.warn(
+                    "The records of {} have the key {}, where Debezium's have {}. To keep that, name its columns in"
+                            + " message.key.columns.",
+                    schema.table(),
+                    schema.key(),
+                    declared);
+        }
+        return schema.key();
     }
 
     private static List<String> matching(Pattern column, TableSchema schema) {

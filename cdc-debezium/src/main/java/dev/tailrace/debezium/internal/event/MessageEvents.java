@@ -27,7 +27,7 @@ final class MessageEvents {
 
     MessageEvents(EventRules rules) {
         topic = rules.prefix() + ".message";
-        source = new SourceBlock("postgresql", new TableId("", ""), rules);
+        source = new SourceBlock("postgresql", new TableId("", ""), "", rules);
         content = Binaries.bytes(rules.modes());
         shape = struct(
                 "MessageValue",

@@ -49,7 +49,7 @@ final class SourceBlock {
     private final List<Function<At, @Nullable Object>> values = new ArrayList<>();
     private final Shape shape;
 
-    SourceBlock(String engine, TableId table, EventRules rules) {
+    SourceBlock(String engine, TableId table, String logName, EventRules rules) {
         boolean binlog = engine.equals("mysql") || engine.equals("mariadb");
         String database = binlog ? table.schema() : rules.database();
         if (database.isEmpty() && List.of("postgresql", "sqlserver", "oracle").contains(engine)) {
@@ -71,7 +71,7 @@ final class SourceBlock {
         add("table", binlog ? TEXT.orNull() : TEXT, at -> table.name());
         switch (engine) {
             case "postgresql" -> addPostgres();
-            case "mysql", "mariadb" -> addBinlog(rules.binlog());
+            case "mysql", "mariadb" -> addBinlog(!rules.binlog().isEmpty() ? rules.binlog() : logName.isEmpty() ? "binlog" : logName);
             case "sqlserver" -> addSqlServer();
             case "oracle" -> addOracle();
             default -> {}

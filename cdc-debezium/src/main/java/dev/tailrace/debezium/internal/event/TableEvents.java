@@ -2,6 +2,7 @@ package dev.tailrace.debezium.internal.event;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tailrace.internal.source.Declarations;
 import dev.tailrace.Change;
 import dev.tailrace.Operation;
 import dev.tailrace.Row;
@@ -21,6 +22,7 @@ final class TableEvents {
     private static final String NEW_KEY = "__debezium.newkey";
 
     private final TableSchema schema;
+    private final Declarations declarations;
     private final String topic;
     private final boolean tombstones;
     private final List<String> key;
@@ -29,19 +31,24 @@ final class TableEvents {
     private final RowEncoder rows;
     private final Envelope envelope;
 
-    TableEvents(TableSchema schema, EventRules rules) {
+    TableEvents(TableSchema schema, Declarations declarations, EventRules rules) {
         this.schema = schema;
+        this.declarations = declarations;
         this.topic = rules.topic(schema);
         this.tombstones = rules.tombstones();
-        this.key = rules.keyColumns().of(schema);
+        this.key = rules.keyColumns().of(schema, declarations.key());
         this.keyIsTheTables = key.size() == schema.key().size() && key.containsAll(schema.key());
-        this.keys = RowEncoder.ofKeys(topic + ".Key", schema, key, rules);
-        this.rows = RowEncoder.ofRows(topic + ".Value", schema, rules);
-        this.envelope = new Envelope(topic, rows.shape(), new SourceBlock(schema.engine(), schema.table(), rules));
+        this.keys = RowEncoder.ofKeys(topic + ".Key", schema, key, declarations, rules);
+        this.rows = RowEncoder.ofRows(topic + ".Value", schema, declarations, rules);
+        this.envelope = new Envelope(topic, rows.shape(), new SourceBlock(schema.engine(), schema.table(), declarations.logName(), rules));
     }
 
     TableSchema schema() {
         return schema;
+    }
+
+    Declarations declarations() {
+        return declarations;
     }
 
     Event truncate(Change change) {

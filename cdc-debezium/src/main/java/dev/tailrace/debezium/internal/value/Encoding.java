@@ -1,5 +1,6 @@
 package dev.tailrace.debezium.internal.value;
 
+import java.time.DateTimeException;
 import dev.tailrace.SpecialValue;
 import dev.tailrace.debezium.internal.data.Shape;
 import java.util.function.UnaryOperator;
@@ -54,6 +55,11 @@ public record Encoding(
 
     /** Throws {@link UnfitValueException} if the shape cannot hold the value. */
     public Object encode(Object value) {
-        return converter.apply(value);
+        try {
+            return converter.apply(value);
+        } catch (ClassCastException | IllegalArgumentException | IndexOutOfBoundsException | DateTimeException e) {
+            // These would be tried again for ever, and their messages quote the value.
+            throw new UnfitValueException("is not of its column's type", "exclude the column");
+        }
     }
 }

@@ -1,5 +1,6 @@
 package dev.tailrace.debezium.internal.value;
 
+import java.util.List;
 import dev.tailrace.ColumnType;
 import dev.tailrace.debezium.internal.data.Shape;
 import java.math.BigDecimal;
@@ -39,6 +40,16 @@ public final class Encodings {
             case JSON -> Encoding.text("io.debezium.data.Json", modes);
             case TEXT, OTHER, ARRAY -> Encoding.text(modes);
         };
+    }
+
+    /** Makes text, or an array's, an enum. It stays as it is if there are no labels. */
+    public static Shape withLabels(Shape shape, List<String> labels) {
+        if (labels.isEmpty()) {
+            return shape;
+        }
+        Shape labelled = Shape.logical(Shape.Type.STRING, "io.debezium.data.Enum")
+                .with("allowed", String.join(",", labels));
+        return shape.element() == null ? labelled : Shape.array(labelled.orNull());
     }
 
     /** A type's name up to its size or its next word, in lower case. */

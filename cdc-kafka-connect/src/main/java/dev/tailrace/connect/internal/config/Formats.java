@@ -1,5 +1,6 @@
 package dev.tailrace.connect.internal.config;
 
+import dev.tailrace.Source;
 import dev.tailrace.Outbox;
 import dev.tailrace.connect.internal.record.DebeziumRecords;
 import dev.tailrace.connect.internal.record.Heartbeats;
@@ -25,13 +26,13 @@ public final class Formats {
         this.prefix = topic(Keys.TOPIC_PREFIX, "");
     }
 
-    public RecordFormat records() {
-        RecordFormat tables = tables();
+    public RecordFormat records(Source source) {
+        RecordFormat tables = tables(source);
         return outbox().<RecordFormat>map(outbox -> new OutboxRecords(outbox, tables))
                 .orElse(tables);
     }
 
-    private RecordFormat tables() {
+    private RecordFormat tables(Source source) {
         boolean debezium = settings.choice(Keys.FORMAT).equals("debezium");
         FormatOptions options = new FormatOptions(prefix);
         for (FormatOptions.Property property : FormatOptions.PROPERTIES) {
@@ -49,6 +50,7 @@ public final class Formats {
         if (!debezium) {
             return new TailraceFormat(prefix, options.isOn(FormatOptions.TOMBSTONES));
         }
+        options.catalogOf(source);
         EventEncoder encoder = BadSetting.under(Keys.URL, () -> {
             options.databaseOf(settings.text(Keys.URL));
             return new EventEncoder(options);

@@ -89,7 +89,7 @@ public final class Validation {
             Settings settings = new Settings(impatient);
             Pipelines pipelines = new Pipelines(settings);
             Formats formats = new Formats(settings);
-            formats.records();
+            formats.records(pipelines.source());
             formats.heartbeats();
             formats.sizeLimit();
             if (settings.flag(Keys.PREFLIGHT)) {

@@ -71,11 +71,12 @@ public final class CaptureTask extends SourceTask {
     @Override
     public void start(Map<String, String> config) {
         Settings settings = new Settings(config);
+        Pipelines pipelines = new Pipelines(settings);
         Formats formats = new Formats(settings);
         TaskSetup made = new TaskSetup(
                 settings,
-                new Pipelines(settings),
-                formats.records(),
+                pipelines,
+                formats.records(pipelines.source()),
                 formats.sizeLimit(),
                 formats.heartbeats(),
                 new Offsets(context.offsetStorageReader(), settings.connectorName()));

@@ -2,6 +2,9 @@ package dev.tailrace.mysql.internal.session;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tailrace.mysql.internal.catalog.MySqlDeclarations;
+import dev.tailrace.internal.source.Declarations;
+import dev.tailrace.TableSchema;
 import dev.tailrace.internal.checkpoint.PipelineState;
 import dev.tailrace.internal.selection.NameRules;
 import dev.tailrace.internal.source.Connector;
@@ -40,6 +43,13 @@ public record MySqlConnector(
     @Override
     public Connector reselect(List<String> added, List<String> removed) {
         return new MySqlConnector(options.reselect(added, removed), serverId, acceptsCascades, snapshotLock);
+    }
+
+    @Override
+    public Declarations declarations(TableSchema schema) throws SQLException {
+        try (Connections connections = new Connections(options)) {
+            return MySqlDeclarations.of(connections, schema);
+        }
     }
 
     @Override
