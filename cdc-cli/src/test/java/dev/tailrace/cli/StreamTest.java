@@ -45,7 +45,10 @@ class StreamTest extends CommandFixture {
                 "ALTER TABLE items ADD price numeric(5,2); UPDATE items SET price = 1.5; DELETE FROM items WHERE id = 2");
         String block =
                 "\"source\":\\{[^}]*\"db\":\"" + source.name() + "\"[^}]*},\"transaction\":null,|,\"ts_.s\":\\d+";
-        assertThat(catchUp("--format", "debezium", "--format-option", "schemas.enable=false").out().replaceAll(block, "")).isEqualTo("""
+        assertThat(catchUp("--format", "debezium", "--format-option", "schemas.enable=false")
+                        .out()
+                        .replaceAll(block, ""))
+                .isEqualTo("""
                 {"topic":"tailrace.public.items","key":{"id":1},"value":{"before":null,"after":{"id":1,"note":"one","price":"AJY="},"op":"r"},"headers":{}}
                 """);
 
@@ -55,7 +58,11 @@ class StreamTest extends CommandFixture {
         assertThat(stopped.err()).contains("public.items, column price", "Fix: set decimal.handling.mode=string.");
 
         Cdc.Result mended = catchUp(
-                "--format=Debezium", "--topic-prefix=shop", "--format-option=schemas.enable=false", "--format-option", "Decimal.Handling.Mode = STRING");
+                "--format=Debezium",
+                "--topic-prefix=shop",
+                "--format-option=schemas.enable=false",
+                "--format-option",
+                "Decimal.Handling.Mode = STRING");
         assertThat(mended.out().replaceAll(block, "")).isEqualTo("""
                 {"topic":"shop.public.items","key":{"id":1},"value":{"before":{"id":1,"note":null,"price":null},"after":null,"op":"d"},"headers":{"__debezium.newkey":{"id":7}}}
                 {"topic":"shop.public.items","key":{"id":1},"value":null,"headers":{"__debezium.newkey":{"id":7}}}
@@ -76,7 +83,11 @@ class StreamTest extends CommandFixture {
 
         source.execute("UPDATE items SET note = NULL WHERE id = 1; UPDATE items SET note = 'late'");
         source.execute("ALTER TABLE items ALTER note SET NOT NULL, ALTER note SET DEFAULT 'none'");
-        assertThat(catchUp("--format=debezium", "--schema-changes=freeze").out().lines().findFirst().orElseThrow())
+        assertThat(catchUp("--format=debezium", "--schema-changes=freeze")
+                        .out()
+                        .lines()
+                        .findFirst()
+                        .orElseThrow())
                 .contains("\"after\":{\"id\":1,\"note\":null}", "\"optional\":true,\"field\":\"note\"");
     }
 

@@ -1,7 +1,7 @@
 package dev.tailrace.debezium;
 
-import dev.tailrace.Source;
 import dev.tailrace.Change;
+import dev.tailrace.Source;
 import dev.tailrace.TailraceException;
 import dev.tailrace.debezium.internal.data.ConnectJson;
 import dev.tailrace.debezium.internal.data.JsonRecord;
@@ -98,23 +98,12 @@ public final class DebeziumFormat {
         }
 
         /**
-         * The pipeline's source, whose catalog is read once for each shape of a table. That gives NOT NULL, defaults, enum
-         * labels, the order of a key and the binlog's name. Without them a key's bytes may not be Debezium's.
+         * The pipeline's source. Its URL names the database, and its catalog is read once for each shape of a table, for NOT
+         * NULL, defaults, enum labels and the order of a key. Without those a key's bytes may not be Debezium's. A program
+         * that has no source, as in a replay, sets the property {@code database.dbname}.
          */
-        public Builder catalogOf(Source source) {
-            options.catalogOf(source);
-            return this;
-        }
-
-        /** The name for {@code source.db}, and for SQL Server's topics. PostgreSQL, SQL Server and Oracle need it. */
-        public Builder database(String name) {
-            options.database(name);
-            return this;
-        }
-
-        /** Takes {@link #database} from the source's JDBC URL, if that names one. */
-        public Builder databaseOf(String url) {
-            options.databaseOf(url);
+        public Builder source(Source source) {
+            options.source(source);
             return this;
         }
 

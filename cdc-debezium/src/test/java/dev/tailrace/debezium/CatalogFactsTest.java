@@ -12,14 +12,9 @@ import dev.tailrace.ColumnType.Kind;
 import dev.tailrace.RetryableException;
 import dev.tailrace.Row;
 import dev.tailrace.RowChange;
-import dev.tailrace.Source;
 import dev.tailrace.SpecialValue;
-import dev.tailrace.TableSchema;
-import dev.tailrace.internal.checkpoint.PipelineState;
-import dev.tailrace.internal.source.Connector;
 import dev.tailrace.internal.source.Declarations;
 import dev.tailrace.internal.source.Declarations.Declared;
-import dev.tailrace.internal.source.SourceSession;
 import java.sql.SQLException;
 import java.time.LocalDate;
 import java.util.List;
@@ -37,22 +32,13 @@ class CatalogFactsTest {
     private boolean down;
 
     private DebeziumFormat.Builder declaring(Declarations declarations) {
-        Source source = () -> new Connector() {
-            @Override
-            public SourceSession connect(PipelineState state) {
-                throw new UnsupportedOperationException();
+        return format().schemas(true).source(Changes.source("jdbc:postgresql:sales", () -> {
+            lookUps++;
+            if (down) {
+                throw new SQLException("refused", "08001");
             }
-
-            @Override
-            public Declarations declarations(TableSchema schema) throws SQLException {
-                lookUps++;
-                if (down) {
-                    throw new SQLException("refused", "08001");
-                }
-                return declarations;
-            }
-        };
-        return format().schemas(true).catalogOf(source);
+            return declarations;
+        }));
     }
 
     private DebeziumFormat.Builder notNull(Object byDefault) {
@@ -123,8 +109,11 @@ class CatalogFactsTest {
     void warnsOfKeysThatMayNotBeDebeziums() {
         DebeziumFormat.Builder otherKey = declaring(new Declarations(List.of("v"), Map.of(), ""));
         assertThat(logOf(() -> otherKey.build().records(PLAIN))).contains("the key [id], where Debezium's have [v]");
-        assertThat(logOf(() -> otherKey.property("message.key.columns", "s.t:v").build().records(PLAIN)))
+        assertThat(logOf(() -> otherKey.property("message.key.columns", "s.t:v")
+                        .build()
+                        .records(PLAIN)))
                 .isEmpty();
-        assertThat(logOf(() -> format().build().records(PLAIN))).contains("catalogOf(source)");
+        DebeziumFormat.Builder sourceless = DebeziumFormat.builder("shop").property("database.dbname", "sales");
+        assertThat(logOf(() -> sourceless.build().records(PLAIN))).contains("was not given the source");
     }
 }

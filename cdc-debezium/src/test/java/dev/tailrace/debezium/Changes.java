@@ -1,8 +1,5 @@
 package dev.tailrace.debezium;
 
-import java.nio.charset.StandardCharsets;
-import java.io.ByteArrayOutputStream;
-import java.io.PrintStream;
 import dev.tailrace.Column;
 import dev.tailrace.ColumnType;
 import dev.tailrace.ColumnType.Kind;
@@ -10,13 +7,24 @@ import dev.tailrace.Operation;
 import dev.tailrace.Position;
 import dev.tailrace.Row;
 import dev.tailrace.RowChange;
+import dev.tailrace.Source;
 import dev.tailrace.TableId;
 import dev.tailrace.TableSchema;
 import dev.tailrace.internal.change.ArrayRow;
 import dev.tailrace.internal.change.CapturedRow;
 import dev.tailrace.internal.change.Origin;
+import dev.tailrace.internal.checkpoint.PipelineState;
+import dev.tailrace.internal.jdbc.JdbcUrl;
+import dev.tailrace.internal.source.Connector;
+import dev.tailrace.internal.source.Declarations;
+import dev.tailrace.internal.source.SourceSession;
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 
 /** Changes of a table with the key {@code id} and one more column, {@code v}. */
 final class Changes {
@@ -53,7 +61,37 @@ final class Changes {
     }
 
     static DebeziumFormat.Builder format() {
-        return DebeziumFormat.builder("shop").database("sales").schemas(false);
+        return DebeziumFormat.builder("shop")
+                .source(source("jdbc:postgresql:sales"))
+                .property("database.dbname", "sales")
+                .schemas(false);
+    }
+
+    static Source source(String url) {
+        return source(url, () -> Declarations.NONE);
+    }
+
+    interface Catalog {
+        Declarations lookUp() throws SQLException;
+    }
+
+    static Source source(String url, Catalog catalog) {
+        return () -> new Connector() {
+            @Override
+            public SourceSession connect(PipelineState state) {
+                throw new UnsupportedOperationException();
+            }
+
+            @Override
+            public Optional<JdbcUrl> url() {
+                return Optional.of(JdbcUrl.parse(url));
+            }
+
+            @Override
+            public Declarations declarations(TableSchema schema) throws SQLException {
+                return catalog.lookUp();
+            }
+        };
     }
 
     /** What is logged meanwhile. */

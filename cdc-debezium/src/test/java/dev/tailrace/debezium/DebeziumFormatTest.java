@@ -91,7 +91,7 @@ class DebeziumFormatTest {
             """)
     void takesTheDatabaseFromAUrl(String url, String database) {
         assertThat(DebeziumFormat.builder("shop")
-                        .databaseOf(url)
+                        .source(Changes.source(url))
                         .build()
                         .records(PLAIN)
                         .get(0)
@@ -102,17 +102,17 @@ class DebeziumFormatTest {
     @Test
     void stopsIfItWasNotToldTheDatabase() {
         DebeziumFormat format = DebeziumFormat.builder("shop")
-                .databaseOf("jdbc:oracle:thin:app@alias")
+                .source(Changes.source("jdbc:oracle:thin:app@alias"))
                 .build();
         assertThatThrownBy(() -> format.records(PLAIN))
                 .isInstanceOf(TailraceException.class)
-                .hasMessageContaining("Fix: call database(name)");
+                .hasMessageContaining("or set the option database.dbname");
     }
 
     @Test
     void keysAndValuesHaveTheirSchemasApart() {
         DebeziumRecord record = DebeziumFormat.builder("shop")
-                .database("sales")
+                .source(Changes.source("jdbc:postgresql:sales"))
                 .property(" Key.Converter.Schemas.Enable", "FALSE ")
                 .build()
                 .records(PLAIN)

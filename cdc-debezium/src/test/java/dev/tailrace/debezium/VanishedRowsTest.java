@@ -24,14 +24,17 @@ class VanishedRowsTest {
     private static final Change TRUNCATE = CapturedEvent.of(Operation.TRUNCATE, ORIGIN, 3, TABLE, 0);
 
     private static String warningsOf(DebeziumFormat format, Change... changes) {
-        return logOf(() -> List.of(changes).forEach(change -> assertThat(format.records(change)).isEmpty()));
+        return logOf(() -> List.of(changes)
+                .forEach(change -> assertThat(format.records(change)).isEmpty()));
     }
 
     private static void sendsATruncate(DebeziumFormat format, Change change) {
-        assertThat(logOf(() -> assertThat(format.records(change)).singleElement().satisfies(record -> {
-                    assertThat(record.key()).isNull();
-                    assertThat(record.value()).contains("\"op\":\"t\"");
-                })))
+        assertThat(logOf(() -> assertThat(format.records(change))
+                        .singleElement()
+                        .satisfies(record -> {
+                            assertThat(record.key()).isNull();
+                            assertThat(record.value()).contains("\"op\":\"t\"");
+                        })))
                 .isEmpty();
     }
 

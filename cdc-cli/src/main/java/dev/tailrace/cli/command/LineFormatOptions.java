@@ -40,7 +40,8 @@ final class LineFormatOptions {
 
     JsonLinesSink sink(PipelineOptions pipeline, OutputStream out, boolean isFile) {
         if (format == Format.DEBEZIUM) {
-            return new JsonLinesSink(out, isFile, debezium(pipeline).catalogOf(pipeline.source()).build());
+            return new JsonLinesSink(
+                    out, isFile, debezium(pipeline).source(pipeline.source()).build());
         } else if (topicPrefix != null || !properties.isEmpty()) {
             throw pipeline.badUsage(
                     (topicPrefix != null ? "--topic-prefix" : "--format-option") + " needs --format debezium.");
@@ -52,8 +53,6 @@ final class LineFormatOptions {
         String option = "--topic-prefix";
         try {
             DebeziumFormat.Builder builder = DebeziumFormat.builder(topicPrefix != null ? topicPrefix : pipeline.name);
-            option = "--source";
-            builder.databaseOf(pipeline.source);
             option = "--format-option";
             for (String property : properties) {
                 String[] parts = property.split("=", 2);

@@ -1,10 +1,10 @@
 package dev.tailrace.cli.command;
 
-import dev.tailrace.Source;
 import dev.tailrace.Checkpoint;
 import dev.tailrace.CheckpointStore;
 import dev.tailrace.Pipeline;
 import dev.tailrace.PipelineBuilder;
+import dev.tailrace.Source;
 import dev.tailrace.SourceBuilder;
 import dev.tailrace.TailraceException;
 import dev.tailrace.cli.database.FilterArguments;
@@ -118,7 +118,13 @@ final class PipelineOptions {
     private Source source(FilterArguments rules, Consumer<SourceBuilder<?>> tuning) {
         return Sources.of(
                 new SourceArguments(
-                        source, tables, excludedTables, excludedColumns, rules, engine.arguments(), capture.arguments(this)),
+                        source,
+                        tables,
+                        excludedTables,
+                        excludedColumns,
+                        rules,
+                        engine.arguments(),
+                        capture.arguments(this)),
                 tuning);
     }
 

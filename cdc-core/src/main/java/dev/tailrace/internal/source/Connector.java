@@ -2,9 +2,11 @@ package dev.tailrace.internal.source;
 
 import dev.tailrace.TableSchema;
 import dev.tailrace.internal.checkpoint.PipelineState;
+import dev.tailrace.internal.jdbc.JdbcUrl;
 import dev.tailrace.internal.selection.NameRules;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 
 /** Opens sessions on one configured database. */
 public interface Connector {
@@ -19,6 +21,11 @@ public interface Connector {
     /** This source with more or fewer tables, named as in its builder. */
     default Connector reselect(List<String> added, List<String> removed) {
         throw new UnsupportedOperationException("The tables of this source are fixed.");
+    }
+
+    /** The URL that the source was built with, if it has one. */
+    default Optional<JdbcUrl> url() {
+        return Optional.empty();
     }
 
     /** Looks a table up on a connection of its own, from any thread. A table that is gone declares nothing. */

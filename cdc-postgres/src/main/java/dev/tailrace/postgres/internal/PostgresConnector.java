@@ -1,13 +1,14 @@
 package dev.tailrace.postgres.internal;
 
-import dev.tailrace.postgres.internal.catalog.PgDeclarations;
-import dev.tailrace.internal.source.Declarations;
 import dev.tailrace.TableSchema;
 import dev.tailrace.internal.checkpoint.PipelineState;
+import dev.tailrace.internal.jdbc.JdbcUrl;
 import dev.tailrace.internal.selection.NameRules;
 import dev.tailrace.internal.source.Connector;
+import dev.tailrace.internal.source.Declarations;
 import dev.tailrace.internal.source.SourceOptions;
 import dev.tailrace.internal.source.SourceSession;
+import dev.tailrace.postgres.internal.catalog.PgDeclarations;
 import dev.tailrace.postgres.internal.connection.Connections;
 import dev.tailrace.postgres.internal.pgoutput.MessagePrefixes;
 import dev.tailrace.postgres.internal.pgoutput.TransactionStreaming;
@@ -15,6 +16,7 @@ import dev.tailrace.postgres.internal.replication.History;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +35,11 @@ public record PostgresConnector(
         MessagePrefixes messages,
         Map<String, History.Read> lastRead)
         implements Connector {
+    @Override
+    public Optional<JdbcUrl> url() {
+        return Optional.of(options.url());
+    }
+
     @Override
     public NameRules names() {
         return options.names();

@@ -3,12 +3,12 @@ package dev.tailrace.checks.debezium;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tailrace.Source;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tailrace.Change;
+import dev.tailrace.Source;
 import dev.tailrace.checks.debezium.Delta.Pair;
 import dev.tailrace.debezium.DebeziumFormat;
 import dev.tailrace.debezium.DebeziumRecord;
@@ -26,7 +26,7 @@ import org.apache.kafka.connect.json.JsonConverter;
 import org.apache.kafka.connect.source.SourceRecord;
 
 /** Sets Debezium's records, as Kafka Connect's own converter writes them, beside ours for the same workload. */
-record Comparison(Map<String, String> options, String database, Source source, List<SourceRecord> sent, List<Change> changes) {
+record Comparison(Map<String, String> options, Source source, List<SourceRecord> sent, List<Change> changes) {
     private static final ObjectMapper JSON = new ObjectMapper();
 
     List<Pair> pairs(boolean schemas) {
@@ -62,7 +62,7 @@ record Comparison(Map<String, String> options, String database, Source source, L
 
     DebeziumFormat.Builder format() {
         DebeziumFormat.Builder builder =
-                DebeziumFormat.builder(options.get("topic.prefix")).database(database).catalogOf(source);
+                DebeziumFormat.builder(options.get("topic.prefix")).source(source);
         options.forEach((name, value) -> {
             if (!name.equals("topic.prefix")) {
                 builder.property(name, value);

@@ -46,7 +46,8 @@ record Difference(String title, Predicate<Delta> covers) {
             new Difference(
                     "Clocks",
                     d -> d.at(SOURCE + "ts_.s")
-                            && d.pair().theirs().at("/" + SOURCE + "txId").isNull() && isNear(d)),
+                            && d.pair().theirs().at("/" + SOURCE + "txId").isNull()
+                            && isNear(d)),
             new Difference(
                     "Place in PostgreSQL's log",
                     d -> (d.at(SOURCE + "lsn") && isNear(d))
@@ -67,9 +68,7 @@ record Difference(String title, Predicate<Delta> covers) {
                     d -> d.pair().table().equals("rare")
                             && d.at(".*/\\.?(both_parts|ranges|lsn)")
                             && d.theirs().isMissingNode()),
-            new Difference(
-                    "Arrays of enums",
-                    d -> d.inSchema("lists", "feelings", "/items/optional")),
+            new Difference("Arrays of enums", d -> d.inSchema("lists", "feelings", "/items/optional")),
             new Difference(
                     "Negative scale",
                     d -> d.inSchema("numbers", "hundreds", "/parameters/scale")
@@ -77,10 +76,14 @@ record Difference(String title, Predicate<Delta> covers) {
                                     && d.ours().asText().matches("DA==|/nlh|1200|-9999900|0"))));
 
     static final List<Difference> MARIADB = List.of(
-            new Difference("Place in MySQL's log", d -> (d.at(SOURCE + "(pos|row|server_id)") && d.ours().isIntegralNumber()) || (d.at(SOURCE + "thread") && d.ours().isNull())),
+            new Difference(
+                    "Place in MySQL's log",
+                    d -> (d.at(SOURCE + "(pos|row|server_id)") && d.ours().isIntegralNumber())
+                            || (d.at(SOURCE + "thread") && d.ours().isNull())),
             new Difference(
                     "A quote in a default",
-                    d -> d.theirs().asText().equals("it''s") && d.ours().asText().equals("it's")),
+                    d -> d.theirs().asText().equals("it''s")
+                            && d.ours().asText().equals("it's")),
             new Difference(
                     "Early years",
                     d -> (d.inValue("edges", "day|dt|y") && d.id() % 100 == 3)
@@ -98,7 +101,8 @@ record Difference(String title, Predicate<Delta> covers) {
                     MARIADB.stream(),
                     Stream.of(
                             JSON_TEXT,
-                            new Difference("Clocks", d -> d.pair().op().equals("t") && d.at(SOURCE + "ts_.s") && isNear(d))))
+                            new Difference(
+                                    "Clocks", d -> d.pair().op().equals("t") && d.at(SOURCE + "ts_.s") && isNear(d))))
             .toList();
 
     private static boolean isRead(Delta delta) {

@@ -164,7 +164,6 @@ class FormatComparisonTest {
             for (int i = 0; i < runs.size(); i++) {
                 comparisons.add(new Comparison(
                         named.get(i),
-                        database.name(),
                         source,
                         runs.get(i)
                                 .await(sent -> sent.stream()

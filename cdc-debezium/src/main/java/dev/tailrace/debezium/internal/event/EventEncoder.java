@@ -111,11 +111,11 @@ public final class EventEncoder {
 
     /** A failure is not passed over, since the keys would then have other bytes. */
     private Declarations declarationsOf(TableSchema schema) {
-        Source source = rules.catalog();
+        Source source = rules.source();
         if (source == null) {
             if (WITH_CATALOG.contains(schema.engine()) && !warnedOfCatalog.getAndSet(true)) {
-                LOG.warn("Debezium's format was not given catalogOf(source), so a key may have other bytes, and another"
-                        + " partition, than Debezium gave it.");
+                LOG.warn("Debezium's format was not given the source, so a key may have other bytes, and another"
+                        + " partition, than Debezium gave it. Call source(...) on its builder.");
             }
             return Declarations.NONE;
         }

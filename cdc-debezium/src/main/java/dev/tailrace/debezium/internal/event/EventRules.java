@@ -1,9 +1,9 @@
 package dev.tailrace.debezium.internal.event;
 
-import org.jspecify.annotations.Nullable;
 import dev.tailrace.Source;
 import dev.tailrace.TableSchema;
 import dev.tailrace.debezium.internal.value.Modes;
+import org.jspecify.annotations.Nullable;
 
 /** The options as they stood when an encoder was made. The names of the database and the binlog are empty if not given. */
 record EventRules(
@@ -16,7 +16,7 @@ record EventRules(
         boolean truncates,
         boolean truncatesBeforeReads,
         boolean nullsUnfit,
-        @Nullable Source catalog) {
+        @Nullable Source source) {
 
     String topic(TableSchema schema) {
         return Topics.legal(prefix

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import org.jspecify.annotations.Nullable;
 import dev.tailrace.Source;
 import dev.tailrace.debezium.DebeziumFormat.BinaryMode;
 import dev.tailrace.debezium.DebeziumFormat.DecimalMode;
@@ -21,6 +20,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The format's options, under Debezium's names. */
 public final class FormatOptions {
@@ -71,7 +71,10 @@ public final class FormatOptions {
             List.of(),
             "The columns of some tables' keys, in order, as in public.orders:id,region;public.notes:name.");
     static final Property BINLOG = new Property(
-            "binlog.basename", "", List.of(), "The name in MySQL's source.file up to the dot; by default the server's.");
+            "binlog.basename",
+            "",
+            List.of(),
+            "The name in MySQL's source.file up to the dot; by default the server's.");
 
     /** Those that shape events. The others are for a converter, or name the database. */
     public static final List<Property> PROPERTIES = List.of(
@@ -105,7 +108,7 @@ public final class FormatOptions {
 
     private final String topicPrefix;
     private final Map<Property, String> values = new HashMap<>();
-    private @Nullable Source catalog;
+    private @Nullable Source source;
 
     public FormatOptions(String topicPrefix) {
         this.topicPrefix = topicPrefix.strip();
@@ -119,31 +122,29 @@ public final class FormatOptions {
         return new Property(name, choices[0], List.of(choices), doc);
     }
 
-    public void database(String name) {
-        values.put(DATABASE, requireNonNull(name, "name"));
+    public void source(Source given) {
+        source = requireNonNull(given, "source");
     }
 
-    public void catalogOf(Source source) {
-        catalog = requireNonNull(source, "source");
+    private String database() {
+        return !get(DATABASE).isEmpty() || source == null
+                ? get(DATABASE)
+                : source.connector().url().flatMap(FormatOptions::databaseOf).orElse("");
     }
 
-    /** Does nothing for a URL that names no database, or whose tables' names have it already. */
-    public void databaseOf(String jdbcUrl) {
-        JdbcUrl url = JdbcUrl.parse(jdbcUrl);
+    /** Empty for a URL that names no database, or whose tables' names have it already. */
+    private static Optional<String> databaseOf(JdbcUrl url) {
         String address = url.address().toLowerCase(Locale.ROOT);
-        Optional<String> name;
         if (address.startsWith("jdbc:sqlserver:")) {
-            name = url.option("databaseName").or(() -> url.option("database"));
+            return url.option("databaseName").or(() -> url.option("database"));
         } else if (address.startsWith("jdbc:oracle:")) {
-            name = find(ORACLE_SERVICE, address).map(service -> service.toUpperCase(Locale.ROOT));
+            return find(ORACLE_SERVICE, address).map(service -> service.toUpperCase(Locale.ROOT));
         } else if (address.startsWith("jdbc:postgresql:")) {
-            name = find(POSTGRES_DATABASE, url.address())
+            return find(POSTGRES_DATABASE, url.address())
                     .map(path -> URLDecoder.decode(path, UTF_8))
                     .or(() -> url.option("user"));
-        } else {
-            name = Optional.empty();
         }
-        name.ifPresent(this::database);
+        return Optional.empty();
     }
 
     private static Optional<String> find(Pattern pattern, String text) {
@@ -193,7 +194,7 @@ public final class FormatOptions {
     EventRules rules() {
         return new EventRules(
                 topicPrefix,
-                get(DATABASE),
+                database(),
                 get(BINLOG),
                 modes(),
                 KeyColumns.parse(get(KEY_COLUMNS)),
@@ -201,7 +202,7 @@ public final class FormatOptions {
                 !get(SKIPPED).equals("t"),
                 get(RESNAPSHOT).equals("truncate"),
                 get(UNFIT).equals("null"),
-                catalog);
+                source);
     }
 
     private Modes modes() {

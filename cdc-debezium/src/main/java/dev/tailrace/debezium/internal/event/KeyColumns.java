@@ -1,7 +1,5 @@
 package dev.tailrace.debezium.internal.event;
 
-import org.slf4j.LoggerFactory;
-import org.slf4j.Logger;
 import dev.tailrace.Column;
 import dev.tailrace.TableSchema;
 import dev.tailrace.TailraceException;
@@ -12,6 +10,8 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Debezium's {@code message.key.columns}: for some tables, the columns that their records' keys have. */
 final class KeyColumns {

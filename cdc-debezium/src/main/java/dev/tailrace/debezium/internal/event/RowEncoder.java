@@ -1,6 +1,5 @@
 package dev.tailrace.debezium.internal.event;
 
-import dev.tailrace.internal.source.Declarations;
 import dev.tailrace.Column;
 import dev.tailrace.Row;
 import dev.tailrace.RowChange;
@@ -9,6 +8,7 @@ import dev.tailrace.TailraceException;
 import dev.tailrace.debezium.internal.data.Shape;
 import dev.tailrace.debezium.internal.data.StructValue;
 import dev.tailrace.debezium.internal.value.UnfitValueException;
+import dev.tailrace.internal.source.Declarations;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -30,7 +30,13 @@ final class RowEncoder {
     private final boolean marksOldValues;
     private final Set<String> warnedOf = ConcurrentHashMap.newKeySet();
 
-    private RowEncoder(String name, TableSchema schema, List<Column> columns, boolean isKey, Declarations declarations, EventRules rules) {
+    private RowEncoder(
+            String name,
+            TableSchema schema,
+            List<Column> columns,
+            boolean isKey,
+            Declarations declarations,
+            EventRules rules) {
         this.schema = schema;
         this.isKey = isKey;
         this.nullsUnfit = rules.nullsUnfit();
@@ -40,14 +46,19 @@ final class RowEncoder {
         this.fields = columns.stream()
                 .map(column -> RowField.of(column, schema, declarations.of(column.name()), rules.modes()))
                 .toList();
-        this.shape = Shape.struct(name, fields.stream().map(field -> field.shape().as(field.column().name())).toList());
+        this.shape = Shape.struct(
+                name,
+                fields.stream()
+                        .map(field -> field.shape().as(field.column().name()))
+                        .toList());
     }
 
     static RowEncoder ofRows(String name, TableSchema schema, Declarations declarations, EventRules rules) {
         return new RowEncoder(name, schema, schema.columns(), false, declarations, rules);
     }
 
-    static RowEncoder ofKeys(String name, TableSchema schema, List<String> key, Declarations declarations, EventRules rules) {
+    static RowEncoder ofKeys(
+            String name, TableSchema schema, List<String> key, Declarations declarations, EventRules rules) {
         List<Column> columns = key.stream()
                 .map(column -> schema.columns().get(schema.indexOf(column)))
                 .toList();

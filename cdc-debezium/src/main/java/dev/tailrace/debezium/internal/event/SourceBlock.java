@@ -53,8 +53,9 @@ final class SourceBlock {
         boolean binlog = engine.equals("mysql") || engine.equals("mariadb");
         String database = binlog ? table.schema() : rules.database();
         if (database.isEmpty() && List.of("postgresql", "sqlserver", "oracle").contains(engine)) {
-            throw new TailraceException("Debezium's format names the source's database, and was not told it."
-                    + "\nFix: call database(name) on the format's builder, or set its option database.dbname.");
+            throw new TailraceException(
+                    "Debezium's format names the source's database, and was not told it."
+                            + "\nFix: give the format's builder a source whose URL names it, or set the option database.dbname.");
         }
         add("version", TEXT, at -> VERSION);
         add("connector", TEXT, at -> engine);
@@ -71,7 +72,8 @@ final class SourceBlock {
         add("table", binlog ? TEXT.orNull() : TEXT, at -> table.name());
         switch (engine) {
             case "postgresql" -> addPostgres();
-            case "mysql", "mariadb" -> addBinlog(!rules.binlog().isEmpty() ? rules.binlog() : logName.isEmpty() ? "binlog" : logName);
+            case "mysql", "mariadb" ->
+                addBinlog(!rules.binlog().isEmpty() ? rules.binlog() : logName.isEmpty() ? "binlog" : logName);
             case "sqlserver" -> addSqlServer();
             case "oracle" -> addOracle();
             default -> {}

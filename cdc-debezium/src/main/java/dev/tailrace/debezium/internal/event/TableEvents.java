@@ -2,7 +2,6 @@ package dev.tailrace.debezium.internal.event;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tailrace.internal.source.Declarations;
 import dev.tailrace.Change;
 import dev.tailrace.Operation;
 import dev.tailrace.Row;
@@ -10,6 +9,7 @@ import dev.tailrace.RowChange;
 import dev.tailrace.TableSchema;
 import dev.tailrace.debezium.internal.data.Datum;
 import dev.tailrace.internal.change.CapturedRow;
+import dev.tailrace.internal.source.Declarations;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -40,7 +40,8 @@ final class TableEvents {
         this.keyIsTheTables = key.size() == schema.key().size() && key.containsAll(schema.key());
         this.keys = RowEncoder.ofKeys(topic + ".Key", schema, key, declarations, rules);
         this.rows = RowEncoder.ofRows(topic + ".Value", schema, declarations, rules);
-        this.envelope = new Envelope(topic, rows.shape(), new SourceBlock(schema.engine(), schema.table(), declarations.logName(), rules));
+        this.envelope = new Envelope(
+                topic, rows.shape(), new SourceBlock(schema.engine(), schema.table(), declarations.logName(), rules));
     }
 
     TableSchema schema() {

@@ -1,8 +1,8 @@
 package dev.tailrace.debezium.internal.value;
 
-import java.time.DateTimeException;
 import dev.tailrace.SpecialValue;
 import dev.tailrace.debezium.internal.data.Shape;
+import java.time.DateTimeException;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 

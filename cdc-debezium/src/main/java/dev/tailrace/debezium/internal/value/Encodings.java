@@ -1,9 +1,9 @@
 package dev.tailrace.debezium.internal.value;
 
-import java.util.List;
 import dev.tailrace.ColumnType;
 import dev.tailrace.debezium.internal.data.Shape;
 import java.math.BigDecimal;
+import java.util.List;
 import java.util.Locale;
 
 /** Chooses a column's encoding: its engine's own, or else the one that all of Debezium's connectors share. */
@@ -47,8 +47,8 @@ public final class Encodings {
         if (labels.isEmpty()) {
             return shape;
         }
-        Shape labelled = Shape.logical(Shape.Type.STRING, "io.debezium.data.Enum")
-                .with("allowed", String.join(",", labels));
+        Shape labelled =
+                Shape.logical(Shape.Type.STRING, "io.debezium.data.Enum").with("allowed", String.join(",", labels));
         return shape.element() == null ? labelled : Shape.array(labelled.orNull());
     }
 

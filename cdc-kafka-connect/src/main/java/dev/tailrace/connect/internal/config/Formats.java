@@ -1,7 +1,7 @@
 package dev.tailrace.connect.internal.config;
 
-import dev.tailrace.Source;
 import dev.tailrace.Outbox;
+import dev.tailrace.Source;
 import dev.tailrace.connect.internal.record.DebeziumRecords;
 import dev.tailrace.connect.internal.record.Heartbeats;
 import dev.tailrace.connect.internal.record.OutboxRecords;
@@ -50,11 +50,8 @@ public final class Formats {
         if (!debezium) {
             return new TailraceFormat(prefix, options.isOn(FormatOptions.TOMBSTONES));
         }
-        options.catalogOf(source);
-        EventEncoder encoder = BadSetting.under(Keys.URL, () -> {
-            options.databaseOf(settings.text(Keys.URL));
-            return new EventEncoder(options);
-        });
+        options.source(source);
+        EventEncoder encoder = BadSetting.under(Keys.URL, () -> new EventEncoder(options));
         return new DebeziumRecords(encoder, topic(Keys.SWEEP_TOPIC, "__tailrace-sweeps." + prefix));
     }
 

@@ -27,7 +27,8 @@ public final class MySqlDeclarations {
     private static final Pattern CLOCK = Pattern.compile("(?i)current_timestamp(\\(\\d?\\))?");
     private static final Pattern MARIADB_CONSTANT = Pattern.compile("'((?:[^']++|'')*+)'|(-?[\\d.]+|b'[01]+')");
 
-    private record Entry(String name, boolean notNull, @Nullable String byDefault, String extra) {}
+    private record Entry(
+            String name, boolean notNull, @Nullable String byDefault, String extra) {}
 
     private MySqlDeclarations() {}
 

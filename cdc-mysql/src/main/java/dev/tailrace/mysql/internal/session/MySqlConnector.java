@@ -2,14 +2,15 @@ package dev.tailrace.mysql.internal.session;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.tailrace.mysql.internal.catalog.MySqlDeclarations;
-import dev.tailrace.internal.source.Declarations;
 import dev.tailrace.TableSchema;
 import dev.tailrace.internal.checkpoint.PipelineState;
+import dev.tailrace.internal.jdbc.JdbcUrl;
 import dev.tailrace.internal.selection.NameRules;
 import dev.tailrace.internal.source.Connector;
+import dev.tailrace.internal.source.Declarations;
 import dev.tailrace.internal.source.SourceOptions;
 import dev.tailrace.internal.source.SourceSession;
+import dev.tailrace.mysql.internal.catalog.MySqlDeclarations;
 import dev.tailrace.mysql.internal.charset.Charsets;
 import dev.tailrace.mysql.internal.connection.Connections;
 import dev.tailrace.mysql.internal.connection.Server;
@@ -18,6 +19,7 @@ import dev.tailrace.mysql.internal.log.XaCommits;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +36,11 @@ public record MySqlConnector(
         @Nullable Duration snapshotLock) implements Connector {
     /** Ids that people give servers are small, and managed servers keep theirs below this. */
     private static final long OWN_IDS = 1L << 31;
+
+    @Override
+    public Optional<JdbcUrl> url() {
+        return Optional.of(options.url());
+    }
 
     @Override
     public NameRules names() {

@@ -1,7 +1,7 @@
 package dev.tailrace.postgres.internal.catalog;
 
-import dev.tailrace.ColumnType;
 import dev.tailrace.Column;
+import dev.tailrace.ColumnType;
 import dev.tailrace.TableSchema;
 import dev.tailrace.internal.jdbc.Sql;
 import dev.tailrace.internal.source.Declarations;
@@ -93,7 +93,9 @@ public final class PgDeclarations {
         }
         String text = literal.group(1) != null ? literal.group(1).replace("''", "'") : literal.group(2);
         try {
-            return type.type().kind() == ColumnType.Kind.BOOLEAN ? Boolean.valueOf(text) : type.parser().parse(text);
+            return type.type().kind() == ColumnType.Kind.BOOLEAN
+                    ? Boolean.valueOf(text)
+                    : type.parser().parse(text);
         } catch (RuntimeException ofAnotherType) { // as in integer DEFAULT 1.5
             return null;
         }

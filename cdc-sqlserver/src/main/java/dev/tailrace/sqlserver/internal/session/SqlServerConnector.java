@@ -1,6 +1,7 @@
 package dev.tailrace.sqlserver.internal.session;
 
 import dev.tailrace.internal.checkpoint.PipelineState;
+import dev.tailrace.internal.jdbc.JdbcUrl;
 import dev.tailrace.internal.jdbc.Sql;
 import dev.tailrace.internal.selection.NameRules;
 import dev.tailrace.internal.selection.TableSelection;
@@ -18,6 +19,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +33,11 @@ public record SqlServerConnector(
         @Nullable Duration snapshotLock,
         boolean acceptsForeignCodePages)
         implements Connector {
+    @Override
+    public Optional<JdbcUrl> url() {
+        return Optional.of(options.url());
+    }
+
     @Override
     public NameRules names() {
         return options.names();
