@@ -99,7 +99,8 @@ class ConfigurationTest {
                   start-at: 0/16B3748
                   idle-beat: 8s
                   close-timeout: 9s
-                  snapshot: {mode: never, parallelism: 11, rate: 12, chunk-rows: 13, on-lost-log: true}
+                  snapshot: {mode: never, parallelism: 11, rate: 12, chunk-rows: 13}
+                  resnapshot-on-lost-log: true
                   batch: {size: 14, memory: 15MB, delay: 16ms}
                   retry: {first-delay: 17s, longest-delay: 18s, park-after: 19, park-window: 20h}
                   spool: {folder: spool, memory: 21, limit: 22, while-sink-is-down: true}

@@ -18,7 +18,9 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.sql.PreparedStatement;
+import java.sql.Statement;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -283,6 +285,33 @@ class PostgresServiceTest {
         shop.execute("SELECT pg_logical_emit_message(true, 'paid', 'order 7')");
         Eventually.assertRows(List.of("order 7"), () -> heard);
         assertThat(services.log()).doesNotContain("WARN");
+    }
+
+    @Test
+    void theFirstStartWaitsForTheSlotSoThatTheFirstRequestsWritesAreHeard() throws Exception {
+        shop.execute(TABLES);
+        List<Long> heard = new CopyOnWriteArrayList<>();
+        Services.Service service = service("  snapshot.mode: never").bean("listener", new Object() {
+            @TailraceListener
+            void on(Order order) {
+                heard.add(order.id());
+            }
+        });
+        Thread application = new Thread(() -> {
+            service.start();
+            shop.execute("INSERT INTO orders VALUES (1)");
+        });
+        try (Connection slow = shop.connect();
+                Statement statement = slow.createStatement()) {
+            slow.setAutoCommit(false);
+            statement.execute("INSERT INTO audit (line) VALUES ('a new slot waits for this')");
+            application.start();
+            await(() -> !application.isAlive()
+                    || List.of(application.getStackTrace()).toString().contains("awaitPlaceInLog"));
+        }
+        application.join();
+        shop.execute("INSERT INTO orders VALUES (2)");
+        Eventually.assertRows(List.of(1, 2), () -> heard);
     }
 
     private static Sink auditSink(DataSource database) {

@@ -138,7 +138,9 @@ final class Capture implements Runnable {
         while (!finished) {
             takeRequests();
             List<TableId> due = snapshots.due();
-            if (!due.isEmpty() && obstacle == null) {
+            if (due.isEmpty()) {
+                link.steering().placed().countDown();
+            } else if (obstacle == null) {
                 obstacle = session.snapshotObstacle();
             }
             if (due.isEmpty() || !requireNonNull(obstacle).hasPassed()) {
@@ -199,6 +201,7 @@ final class Capture implements Runnable {
         batcher.cutIfAny();
         try (Snapshot view = session.openSnapshot(
                 tables.stream().filter(table -> !table.equals(MessageTable.ID)).toList())) {
+            link.steering().placed().countDown();
             followUpTo(view.position());
             if (tables.stream().map(batcher.scans()::of).anyMatch(scan -> scan != null && scan.isResumable())) {
                 watch.look(false); // or a scan could end before the next look finds its first rows out of date

@@ -46,6 +46,7 @@ import org.slf4j.LoggerFactory;
 public final class RunningPipeline extends SteerablePipeline {
     private static final Logger LOG = LoggerFactory.getLogger(RunningPipeline.class);
     private static final long AFTER_INTERRUPT_MILLIS = 20_000;
+    private static final long STATE_POLL_MILLIS = 20;
 
     private final Settings settings;
     private final CheckpointStore store;
@@ -388,6 +389,22 @@ public final class RunningPipeline extends SteerablePipeline {
             }
             return caughtUp;
         }
+    }
+
+    /**
+     * Waits until whatever commits from now on will come as a change, and not for the snapshot or the sink. A pipeline that
+     * is not running, such as a standby, is not waited for.
+     *
+     * @return false if the time ran out
+     */
+    public boolean awaitPlaceInLog(Duration timeout) throws InterruptedException {
+        long start = System.nanoTime();
+        while (state() == State.RUNNING && !steering.placed().await(STATE_POLL_MILLIS, TimeUnit.MILLISECONDS)) {
+            if (System.nanoTime() - start > timeout.toNanos()) {
+                return false;
+            }
+        }
+        return true;
     }
 
     @Override

@@ -20,6 +20,7 @@ public final class PipelineOptions {
 
     public void apply(PipelineProperties pipeline, ListableBeanFactory beans) {
         keys.set("schema-changes", pipeline.schemaChanges(), builder::schemaChanges);
+        keys.set("resnapshot-on-lost-log", pipeline.resnapshotOnLostLog(), builder::resnapshotOnLostLog);
         keys.set("idle-beat", pipeline.idleBeat(), builder::idleBeat);
         keys.set("close-timeout", pipeline.closeTimeout(), builder::closeTimeout);
         start(pipeline);
@@ -73,7 +74,6 @@ public final class PipelineOptions {
         keys.set("snapshot.parallelism", snapshot.parallelism(), builder::snapshotParallelism);
         keys.set("snapshot.rate", snapshot.rate(), builder::snapshotRate);
         keys.set("snapshot.chunk-rows", snapshot.chunkRows(), builder::snapshotChunkRows);
-        keys.set("snapshot.on-lost-log", snapshot.onLostLog(), builder::resnapshotOnLostLog);
     }
 
     private void batch(PipelineProperties.Batch batch) {

@@ -19,6 +19,7 @@ import org.springframework.util.unit.DataSize;
  * @param startAt Position from which a new pipeline follows the log, with no snapshot.
  * @param fromDebezium Offset from which a new pipeline takes over from Debezium, as JSON or the path of its file.
  * @param debeziumConnector Which connector's offset to take, if there are several.
+ * @param resnapshotOnLostLog Whether to read all tables again, instead of stopping, when the log no longer reaches back.
  * @param idleBeat How often the checkpoint moves while the tables are idle.
  * @param closeTimeout How long shutting down waits for a listener or sink before interrupting it.
  */
@@ -33,6 +34,7 @@ public record PipelineProperties(
         @Nullable String fromDebezium,
         @Nullable String debeziumConnector,
         @DefaultValue Snapshot snapshot,
+        @Nullable Boolean resnapshotOnLostLog,
         @DefaultValue Batch batch,
         @DefaultValue Retry retry,
         @DefaultValue Spool spool,
@@ -59,14 +61,12 @@ public record PipelineProperties(
      * @param parallelism How many chunks are read at once.
      * @param rate Most rows to read in a second.
      * @param chunkRows Most rows in a chunk.
-     * @param onLostLog Whether to read all tables again, instead of stopping, when the log no longer reaches back.
      */
     public record Snapshot(
             @Nullable SnapshotMode mode,
             @Nullable Integer parallelism,
             @Nullable Long rate,
-            @Nullable Integer chunkRows,
-            @Nullable Boolean onLostLog) {}
+            @Nullable Integer chunkRows) {}
 
     /**
      * How batches are cut.

@@ -5,12 +5,15 @@ import dev.tailrace.PipelineStatus;
 import dev.tailrace.SnapshotProgress;
 import dev.tailrace.TableId;
 import dev.tailrace.internal.jdbc.Failures;
+import dev.tailrace.internal.pipeline.RunningPipeline;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
 import org.springframework.context.SmartLifecycle;
 
@@ -21,6 +24,8 @@ public final class PipelineBean implements Pipeline, SmartLifecycle {
     private static final int PHASE = DEFAULT_PHASE - 4096;
 
     private static final long START_PATIENCE_SECONDS = 10;
+    private static final Duration PLACE_PATIENCE = Duration.ofSeconds(30);
+    private static final Logger LOG = LoggerFactory.getLogger(PipelineBean.class);
 
     private final String name;
     private final PipelineStarter starter;
@@ -65,6 +70,21 @@ public final class PipelineBean implements Pipeline, SmartLifecycle {
             starting.countDown();
         }
         starter.watchers().forEach(watcher -> watches.add(watcher.watch(pipeline)));
+        awaitPlaceInLog(pipeline);
+    }
+
+    /** No snapshot could find a message, or an outbox's deleted row, that the first requests write before that. */
+    private void awaitPlaceInLog(Pipeline pipeline) {
+        try {
+            if (pipeline instanceof RunningPipeline own && !own.awaitPlaceInLog(PLACE_PATIENCE)) {
+                LOG.warn(
+                        "Pipeline {} has no place in the log yet, perhaps for an open transaction on the source. Start-up"
+                                + " goes on. A new pipeline misses what is written meanwhile, unless its snapshot finds it.",
+                        name);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
     }
 
     @Override
