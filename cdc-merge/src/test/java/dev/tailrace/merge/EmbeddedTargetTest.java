@@ -15,10 +15,12 @@ import dev.tailrace.TableSchema;
 import dev.tailrace.TailraceException;
 import dev.tailrace.internal.jdbc.Sql;
 import dev.tailrace.merge.Warehouse.Engine;
+import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -43,6 +45,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.sqlite.ProgressHandler;
 
 /** Files, locks, settings and plans on SQLite and H2. */
@@ -54,6 +57,8 @@ class EmbeddedTargetTest extends SinkFixture {
             Column.of("rev", Feed.INT),
             Column.of("body", Feed.TEXT),
             Column.of("more", Feed.INT));
+
+    private static final TableSchema NOTES = Feed.table("notes", List.of("id"), Column.of("id", Feed.INT));
 
     /** Sees each statement that has no parameters, before it runs. */
     @FunctionalInterface
@@ -70,15 +75,100 @@ class EmbeddedTargetTest extends SinkFixture {
         deliver();
         feed.transaction().update(DOCS, null, row(1, 2));
         deliver();
+        copyFilesTo(copy);
+
+        assertThat(checkpointIn(copy)).isEqualTo(feed.state().format());
+    }
+
+    /** A kill soon after that thread has written can leave the file torn or unreadable. */
+    @Test
+    void h2HasNoBackgroundWriterDuringABatchEvenIfAnotherConnectionStartedOne() throws SQLException {
+        warehouse = Warehouse.inFile(Engine.H2, "");
+        Set<Boolean> seen = new HashSet<>();
+        restart(
+                listening((connection, sql) -> {
+                    if (sql.contains("\"SHOP\"") || sql.contains("_CDC_TAILRACE")) {
+                        seen.add(hasBackgroundWriter());
+                    }
+                }),
+                DOCS);
+        feed.snapshot(DOCS, row(1, 1, "a"));
+        deliver();
+        warehouse.execute("SET WRITE_DELAY 500");
+        assertThat(hasBackgroundWriter()).isTrue();
+        feed.transaction().update(DOCS, null, row(1, 2));
+        deliver();
+
+        assertThat(seen).containsExactly(false);
+    }
+
+    private boolean hasBackgroundWriter() {
+        String folder = warehouse.folder().getFileName().toString();
+        return Thread.getAllStackTraces().keySet().stream()
+                .map(Thread::getName)
+                .anyMatch(name -> name.contains("background writer") && name.contains(folder));
+    }
+
+    /** H2 writes part of a batch to the file when the batch is large, or when another session commits. */
+    @Test
+    void anH2FileWithHalfABatchOpensAtTheBatchBefore(@TempDir Path copy) throws Exception {
+        warehouse = Warehouse.inFile(Engine.H2, "");
+        Set<String> merged = new HashSet<>();
+        restart(
+                listening((connection, sql) -> {
+                    if (sql.startsWith("MERGE INTO \"SHOP\"")) {
+                        merged.add(sql.split("\\s", 4)[2]);
+                    } else if (merged.size() == 2 && sql.startsWith("DELETE FROM _cdc_stage")) {
+                        merged.clear();
+                        Sql.execute(connection, "CHECKPOINT");
+                        copyFilesTo(copy);
+                    }
+                }),
+                DOCS,
+                NOTES);
+        feed.snapshot(DOCS, row(0, 0, "a")).snapshot(NOTES, row(0));
+        deliver();
+        String before = feed.state().format();
+        feed.transaction();
+        for (int id = 1; id <= 300; id++) {
+            feed.insert(DOCS, id, 0, "a").insert(NOTES, id);
+        }
+        merged.clear();
+        deliver();
+
+        assertThat(checkpointIn(copy)).isEqualTo(before);
+        try (Connection crashed = DriverManager.getConnection(Warehouse.fileUrl(Engine.H2, copy))) {
+            String ids = "SELECT id FROM shop.docs UNION ALL SELECT id FROM shop.notes";
+            assertThat(Sql.list(crashed, ids, row -> row.getInt(1))).containsExactly(0, 0);
+        }
+    }
+
+    /** H2 opens a damaged file without the tables that it cannot read. */
+    @ParameterizedTest
+    @ValueSource(strings = {"_cdc_pipelines", "_cdc_tables"})
+    void aBookkeepingThatLostATableStopsTheStart(String table) throws SQLException {
+        start(Engine.H2, DOCS);
+        warehouse.execute("DROP TABLE _cdc_tailrace." + table);
+
+        assertThatThrownBy(() -> restart(DOCS))
+                .isExactlyInstanceOf(TailraceException.class)
+                .hasMessageContainingAll(table, "\nFix: restore");
+    }
+
+    private void copyFilesTo(Path copy) throws IOException {
         try (Stream<Path> files = Files.list(warehouse.folder())) {
             for (Path file : files.toList()) {
-                Files.copy(file, copy.resolve(file.getFileName()));
+                Files.copy(file, copy.resolve(file.getFileName()), StandardCopyOption.REPLACE_EXISTING);
             }
         }
+    }
 
-        DataSource crashed = Warehouse.dataSource(() -> DriverManager.getConnection(Warehouse.fileUrl(engine, copy)));
-        assertThat(MergeSink.into(crashed).loadCheckpoint("shop").orElseThrow().format())
-                .isEqualTo(feed.state().format());
+    private String checkpointIn(Path copy) {
+        String url = Warehouse.fileUrl(warehouse.engine(), copy);
+        return MergeSink.into(Warehouse.dataSource(() -> DriverManager.getConnection(url)))
+                .loadCheckpoint("shop")
+                .orElseThrow()
+                .format();
     }
 
     @Test

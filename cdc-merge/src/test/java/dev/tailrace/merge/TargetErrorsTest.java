@@ -58,7 +58,7 @@ class TargetErrorsTest extends SinkFixture {
 
         Throwable failure = refusalOfASecondRow();
 
-        assertThat(failure).hasMessageContaining("trigger");
+        assertThat(failure).isExactlyInstanceOf(TailraceException.class).hasMessageContainingAll("trigger", "\nFix:");
         assertThat(failure.getCause()).hasMessageContaining("private");
     }
 }

@@ -32,7 +32,7 @@ public final class Borrowed implements AutoCloseable {
     public static Borrowed from(DataSource dataSource, String what, Duration timeout) {
         Connection connection = null;
         try {
-            connection = dataSource.getConnection();
+            connection = H2Recovery.connect(dataSource);
             Borrowed borrowed = new Borrowed(connection);
             borrowed.limitSilence(timeout);
             return borrowed;

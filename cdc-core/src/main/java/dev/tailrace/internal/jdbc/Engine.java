@@ -48,7 +48,14 @@ public enum Engine {
                 : "(current_setting('synchronous_commit') <> 'off' OR set_config('synchronous_commit', 'on', true) = 'on')";
     }
 
-    /** H2 answers a commit before it has written it. */
+    /** Call it in auto-commit. */
+    public void beforeWriting(Connection connection) throws SQLException {
+        if (this == H2) {
+            H2Recovery.stopBackgroundWriter(connection);
+        }
+    }
+
+    /** H2 answers a commit before it has synced it. */
     public void afterCommit(Connection connection) throws SQLException {
         if (this == H2) {
             Sql.execute(connection, "CHECKPOINT SYNC");

@@ -31,6 +31,7 @@ public final class Failures {
     private static final Set<Integer> MYSQL_ROW_ERRORS = Set.of(1265, 1364, 1366, 3819);
     // MySQL's limits on connections: the server's, every user's, and one account's.
     private static final Set<Integer> MYSQL_CONNECTION_LIMITS = Set.of(1040, 1203, 1226);
+    private static final Set<Integer> MYSQL_SIGNALS = Set.of(1642, 1643, 1644);
     private static final String H2_FILE_IN_USE = "90020";
 
     private static final Pattern PASSWORD =
@@ -101,6 +102,11 @@ public final class Failures {
         return MYSQL_ROW_ERRORS.contains(failure.getErrorCode());
     }
 
+    /** Whether a user's trigger or routine raised it with {@code SIGNAL}. */
+    public static boolean isSignalled(SQLException failure) {
+        return String.valueOf(failure.getSQLState()).startsWith("45") || MYSQL_SIGNALS.contains(failure.getErrorCode());
+    }
+
     /** Wraps an SQL error. {@code doing} reads like "Cannot read public.orders". */
     public static TailraceException sql(String doing, SQLException cause) {
         String message = doing + ": " + cause.getMessage();
@@ -109,7 +115,8 @@ public final class Failures {
 
     public static boolean isPassing(SQLException failure) {
         String state = failure.getSQLState();
-        return failure instanceof SQLTransientException
+        // MariaDB's driver calls each state that it does not know transient.
+        return (failure instanceof SQLTransientException && !isSignalled(failure))
                 || failure instanceof SQLRecoverableException
                 || ("HY000".equals(state) && PASSING_MYSQL_CODES.contains(failure.getErrorCode()))
                 || hasNumber(failure, numbers -> numbers.passing)

@@ -54,6 +54,7 @@ final class StoreLink implements AutoCloseable {
         open = borrowed;
         try {
             CheckpointTable table = new CheckpointTable(borrowed.connection(), TABLE, pipeline);
+            table.engine().beforeWriting(borrowed.connection());
             T result = step.run(table);
             table.engine().afterCommit(borrowed.connection());
             answeredNanos = System.nanoTime();

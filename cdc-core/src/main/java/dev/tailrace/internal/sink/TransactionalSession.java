@@ -95,6 +95,7 @@ public final class TransactionalSession implements AutoCloseable {
             load();
         }
         try {
+            table.engine().beforeWriting(connection);
             CheckpointTable.Entry entry = table.entry().orElse(null);
             if (entry == null) {
                 table.insert(checkpoint.pipelineId(), 0);
@@ -130,6 +131,7 @@ public final class TransactionalSession implements AutoCloseable {
 
     private boolean claim(Checkpoint writer) {
         try {
+            table.engine().beforeWriting(connection);
             connection.setAutoCommit(false);
             if (table.engine() == Engine.POSTGRESQL) {
                 WriterLock.takeOnPostgres(connection, lockSubject, LOCK_SECONDS);

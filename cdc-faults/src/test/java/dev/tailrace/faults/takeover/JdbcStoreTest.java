@@ -258,6 +258,16 @@ class JdbcStoreTest {
     }
 
     @Test
+    void h2IsKeptFromWritingInTheBackground() {
+        Database database = Keeper.H2.create(folder);
+        try (var lease = CheckpointStore.jdbc(database.dataSource()).acquire("p")) {
+            database.execute("SET WRITE_DELAY 500");
+            lease.save(checkpoint("p", 1));
+            assertThat(database.column(Keeper.H2_WRITE_DELAY)).containsOnly("0");
+        }
+    }
+
+    @Test
     void theLeaseOfAKilledOwnerDoesNotCountAsHeld() {
         Database database = Keeper.H2.create(folder);
         JdbcCheckpointStore store = new JdbcCheckpointStore(database.dataSource(), SHORT);

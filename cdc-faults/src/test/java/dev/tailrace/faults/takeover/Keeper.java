@@ -20,6 +20,9 @@ public enum Keeper {
     H2,
     DUCKDB;
 
+    static final String H2_WRITE_DELAY =
+            "SELECT SETTING_VALUE FROM INFORMATION_SCHEMA.SETTINGS WHERE SETTING_NAME = 'WRITE_DELAY'";
+
     private static PostgresServer postgres;
     private static final Map<Keeper, MySqlServer> MYSQL_SERVERS = new EnumMap<>(Keeper.class);
 

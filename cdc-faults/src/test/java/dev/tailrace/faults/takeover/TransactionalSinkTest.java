@@ -23,6 +23,7 @@ import java.sql.Statement;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -114,6 +115,16 @@ class TransactionalSinkTest {
                 .hasMessageContaining("rolled the batch back");
         run(TransactionalSink.into(target.dataSource(), Instances::append));
         assertThat(ids()).isEqualTo("1 2 3 4 5 6");
+    }
+
+    @Test
+    void h2IsKeptFromWritingInTheBackground() throws Exception {
+        create(Keeper.H2);
+        source.execute("INSERT INTO events VALUES (7, 'a')");
+        List<String> delays = new CopyOnWriteArrayList<>();
+        run(TransactionalSink.into(
+                target.dataSource(), (connection, batch) -> delays.addAll(target.column(Keeper.H2_WRITE_DELAY))));
+        assertThat(delays).containsOnly("0");
     }
 
     @Test

@@ -35,6 +35,7 @@ public final class Bookkeeping {
     private final SqlDialect dialect;
     private final String schema;
     private final TableId formatTable;
+    private final List<TableId> parts;
     private final String pipelines;
     private final String tables;
     private final Journal journal = new Journal();
@@ -49,8 +50,11 @@ public final class Bookkeeping {
         this.schema = name == null ? SCHEMA : name;
         String prefix = schema.equals(SCHEMA) || dialect.names().keepsSchemas() ? "_cdc_" : "_cdc_" + schema + "_";
         this.formatTable = new TableId(schema, prefix + "format");
-        this.pipelines = dialect.names().qualify(new TableId(schema, prefix + "pipelines"));
-        this.tables = dialect.names().qualify(new TableId(schema, prefix + "tables"));
+        TableId pipelinesTable = new TableId(schema, prefix + "pipelines");
+        TableId tablesTable = new TableId(schema, prefix + "tables");
+        this.parts = List.of(pipelinesTable, tablesTable);
+        this.pipelines = dialect.names().qualify(pipelinesTable);
+        this.tables = dialect.names().qualify(tablesTable);
         String longest = dialect.names().keepsSchemas() ? schema : prefix + "pipelines";
         Optional<String> problem = dialect.names().nameProblem(longest, false);
         if (problem.isPresent()) {
@@ -67,6 +71,21 @@ public final class Bookkeeping {
     /** Throws if it exists in a format that this release does not know. */
     public boolean exists() throws SQLException {
         return format() > 0; // where DDL commits, a crash can leave the table without its row
+    }
+
+    /** As {@link #exists}, but throws if only a part is left. */
+    public boolean existsWhole() throws SQLException {
+        if (!exists()) {
+            return false;
+        }
+        for (TableId table : parts) {
+            if (dialect.session().describe(connection, table).isEmpty()) {
+                throw new TailraceException("The target's bookkeeping has lost its table " + table
+                        + ", so nothing says which changes the target holds. It was dropped, or the database is damaged."
+                        + "\nFix: restore the target from a backup, or sync into an empty one.");
+            }
+        }
+        return true;
     }
 
     public boolean isCurrent() throws SQLException {

@@ -3,6 +3,7 @@ package dev.tailrace.merge.internal.h2;
 import dev.tailrace.TableId;
 import dev.tailrace.TailraceException;
 import dev.tailrace.internal.jdbc.Failures;
+import dev.tailrace.internal.jdbc.H2Recovery;
 import dev.tailrace.internal.jdbc.Sql;
 import dev.tailrace.internal.selection.SqlNames;
 import dev.tailrace.merge.internal.sql.Ddl;
@@ -113,6 +114,7 @@ final class H2Session extends Session {
         if (readOnly || locked) {
             return;
         }
+        H2Recovery.stopBackgroundWriter(connection);
         Sql.execute(connection, CREATE_LOCKS);
         String take = """
                 MERGE INTO %s AS t USING (VALUES '%s') AS s (name) ON t.name = s.name
@@ -159,7 +161,7 @@ final class H2Session extends Session {
         }
     }
 
-    /** By itself H2 writes a commit up to a second later, and never syncs it. */
+    /** By itself H2 never syncs a commit. */
     @Override
     public void commit(Connection connection) throws SQLException {
         connection.commit();

@@ -78,7 +78,7 @@ public final class MergeSession implements AutoCloseable {
     public Optional<Checkpoint> loadCheckpoint(String pipeline, boolean checked) {
         return target.transaction("Cannot read the checkpoint from the target", () -> {
             lock(pipeline);
-            Optional<Checkpoint> stored = books.exists() ? books.checkpoint(pipeline) : Optional.empty();
+            Optional<Checkpoint> stored = books.existsWhole() ? books.checkpoint(pipeline) : Optional.empty();
             return stored.isEmpty() || !checked
                     ? stored
                     : Optional.of(new Opening(target, books, options).withoutLostTables(stored.get()));

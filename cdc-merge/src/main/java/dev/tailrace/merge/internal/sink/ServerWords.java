@@ -1,5 +1,6 @@
 package dev.tailrace.merge.internal.sink;
 
+import dev.tailrace.internal.jdbc.Failures;
 import dev.tailrace.merge.internal.sql.SqlDialect.Trouble;
 import java.sql.BatchUpdateException;
 import java.sql.SQLException;
@@ -19,7 +20,6 @@ final class ServerWords {
     /** It quotes the statement, in which a stage's rows are literals. */
     private static final int MYSQL_SYNTAX_ERROR = 1064;
 
-    private static final Set<Integer> MYSQL_SIGNALS = Set.of(1642, 1643, 1644);
     private static final Pattern RAISED =
             Pattern.compile("(?m)PL/pgSQL .* (RAISE|ASSERT)$|^\\[SQLITE_CONSTRAINT_TRIGGER]");
 
@@ -52,8 +52,7 @@ final class ServerWords {
     private static boolean isRaised(SQLException failure, String said) {
         String state = String.valueOf(failure.getSQLState());
         return state.startsWith("P0")
-                || state.startsWith("45")
-                || MYSQL_SIGNALS.contains(failure.getErrorCode())
+                || Failures.isSignalled(failure)
                 || RAISED.matcher(said).find();
     }
 
