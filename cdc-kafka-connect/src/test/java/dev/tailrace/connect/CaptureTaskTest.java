@@ -111,7 +111,8 @@ class CaptureTaskTest extends PostgresTasks {
     @Test
     void debeziumsFormatHasItsEnvelopeAndTombstonesAndSweepsApart() throws Exception {
         db.execute(
-                "ALTER TABLE orders ADD total numeric(8,2) DEFAULT 12.5, ADD placed timestamp(3) DEFAULT '1970-01-02'");
+                "ALTER TABLE orders ADD total numeric(8,2) NOT NULL DEFAULT 12.5, ADD placed timestamp(3) NOT NULL DEFAULT '1970-01-02',"
+                        + " ADD free numeric NOT NULL DEFAULT 1, ADD tags text[] NOT NULL DEFAULT '{}'");
         config.putAll(Map.of("format", "Debezium", "time.precision.mode", "connect", "skipped.operations", "none"));
         try (DrivenTasks tasks = start()) {
             tasks.await("sweep orders");
@@ -123,6 +124,9 @@ class CaptureTaskTest extends PostgresTasks {
                     .containsExactly("r", "d", "tombstone", "t");
             Struct read = (Struct) records.get(0).value();
             read.validate();
+            ((Struct) records.get(1).value()).validate(); // its old row is a key alone
+            assertThat(read.getStruct("after").schema().field("total").schema().defaultValue())
+                    .isEqualTo(new BigDecimal("12.50"));
             assertThat(read.schema().name()).isEqualTo("shop.public.orders.Envelope");
             assertThat(read.getStruct("source").get("db")).isEqualTo(db.name());
             assertThat(read.getStruct("after").get("total")).isEqualTo(new BigDecimal("12.50"));
