@@ -4,14 +4,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class LifecycleTest extends PipelineFixture {
     private final List<String> heard = new CopyOnWriteArrayList<>();
@@ -135,6 +141,29 @@ class LifecycleTest extends PipelineFixture {
         pipeline.close();
         assertThat(pipeline.state()).isEqualTo(Pipeline.State.CLOSED);
         catchUp(pipeline().sink(recorder));
+        assertThat(ids).containsExactly(1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aSinkThatReturnsWhenInterruptedGetsItsBatchAgain(boolean spooling, @TempDir Path state) throws Exception {
+        Supplier<PipelineBuilder> builder =
+                () -> pipeline().checkpoints(CheckpointStore.file(state)).spoolWhileSinkIsDown(spooling);
+        catchUp(builder.get().sink(batch -> {}));
+        source.commit(1);
+        CountDownLatch entered = new CountDownLatch(1);
+        Pipeline pipeline = builder.get()
+                .closeTimeout(Duration.ofMillis(10))
+                .sink(batch -> {
+                    entered.countDown();
+                    while (!Thread.currentThread().isInterrupted()) {
+                        LockSupport.park();
+                    }
+                })
+                .start();
+        entered.await();
+        pipeline.close();
+        catchUp(builder.get().sink(recorder));
         assertThat(ids).containsExactly(1);
     }
 

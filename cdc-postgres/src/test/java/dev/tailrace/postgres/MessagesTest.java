@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tailrace.Batch;
 import dev.tailrace.Change;
 import dev.tailrace.ChangeStream;
+import dev.tailrace.CheckpointStore;
 import dev.tailrace.Outbox;
 import dev.tailrace.Pipeline;
 import dev.tailrace.RowChange;
@@ -19,6 +20,7 @@ import dev.tailrace.internal.source.SourceKind;
 import dev.tailrace.testkit.PostgresServer;
 import dev.tailrace.testkit.TestDatabase;
 import dev.tailrace.testkit.internal.conformance.Follower;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.time.Duration;
@@ -26,6 +28,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -118,6 +121,28 @@ class MessagesTest {
         assertThat(keyed(changes)).isEqualTo(expected);
         assertThat(changes).map(Change::order).isSorted().doesNotHaveDuplicates();
         assertThat(changes.get(2).operation()).isEqualTo(SCHEMA);
+    }
+
+    @Test
+    void aSinkThatIsDownAtTheFirstStartMissesNoMessage() throws Exception {
+        AtomicBoolean down = new AtomicBoolean(true);
+        List<Change> changes = new CopyOnWriteArrayList<>();
+        try (Pipeline pipeline = Pipeline.builder(Follower.NAME)
+                .source(pg.source("t").messages("m").build())
+                .checkpoints(CheckpointStore.inMemory())
+                .backoff(Duration.ofMillis(1), Duration.ofMillis(1))
+                .sink(batch -> {
+                    if (down.getAndSet(false)) {
+                        pg.execute(emit("m", "early"));
+                        throw new IOException("down");
+                    }
+                    changes.addAll(batch.changes());
+                })
+                .start()) {
+            assertThat(pipeline.awaitCaughtUp(Follower.PATIENCE)).isTrue();
+        }
+
+        assertThat(brief(changes)).containsExactly("m:early");
     }
 
     @Test

@@ -5,6 +5,7 @@ import dev.tailrace.RetryableException;
 import dev.tailrace.SnapshotMode;
 import dev.tailrace.TableId;
 import dev.tailrace.TailraceException;
+import dev.tailrace.internal.change.MessageTable;
 import dev.tailrace.internal.checkpoint.PipelineState;
 import dev.tailrace.internal.checkpoint.TableState;
 import dev.tailrace.internal.checkpoint.TableState.Snapshotted;
@@ -56,6 +57,9 @@ final class Attachment {
             batcher.attach(session.identity(), point);
         } else if (saved == null) {
             batcher.attach(session.identity(), session.start(1));
+            if (link.inspection().tableIds().contains(MessageTable.ID)) {
+                batcher.cut(false); // keeps this place even if the sink fails, since no snapshot finds a message again
+            }
         } else if (!initial.tables().isEmpty()
                 && batcher.tables().values().stream().allMatch(this::needsNoLog)
                 && isSameSource()) {

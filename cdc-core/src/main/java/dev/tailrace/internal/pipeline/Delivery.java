@@ -87,6 +87,7 @@ final class Delivery {
         }
         if (!batch.changes().isEmpty() || sink instanceof CheckpointingSink) {
             sink.write(batch);
+            Threads.requireNoInterrupt();
         }
         stream.ack(batch);
         stream.steering().changes().addAndGet(batch.changes().size());

@@ -2,9 +2,16 @@ package dev.tailrace.internal.pipeline;
 
 import java.util.concurrent.TimeUnit;
 
-/** Waits for threads during clean-up, which an interrupt must not cut short. */
+/** What interrupts mean at clean-up. */
 public final class Threads {
     private Threads() {}
+
+    /** Code that cannot throw when it is interrupted returns instead, perhaps with its work undone. */
+    public static void requireNoInterrupt() throws InterruptedException {
+        if (Thread.interrupted()) {
+            throw new InterruptedException("The sink was interrupted.");
+        }
+    }
 
     /** Waits up to the time for the thread to end, and returns whether an interrupt was swallowed meanwhile. */
     public static boolean join(Thread thread, long millis) {

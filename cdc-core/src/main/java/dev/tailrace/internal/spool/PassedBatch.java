@@ -4,6 +4,7 @@ import dev.tailrace.Acknowledgement;
 import dev.tailrace.CheckpointingSink;
 import dev.tailrace.Sink;
 import dev.tailrace.internal.checkpoint.PipelineState;
+import dev.tailrace.internal.pipeline.Threads;
 import dev.tailrace.internal.sink.WholeBatch;
 
 /** A batch as the real sink gets it, from the queue or straight from the pipeline. */
@@ -18,6 +19,7 @@ final class PassedBatch extends WholeBatch {
     void writeTo(Sink sink) throws Exception {
         if (!changes().isEmpty() || sink instanceof CheckpointingSink) {
             sink.write(this);
+            Threads.requireNoInterrupt();
         }
         if (!isDeferred()) {
             receipt.durable();

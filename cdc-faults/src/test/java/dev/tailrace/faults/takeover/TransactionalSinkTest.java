@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tailrace.Change;
+import dev.tailrace.Pipeline;
 import dev.tailrace.RetryableException;
 import dev.tailrace.Sink;
 import dev.tailrace.TailraceException;
@@ -24,6 +25,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -84,6 +86,22 @@ class TransactionalSinkTest {
                     new UrlDataSource(proxy.url(target.url()) + "&prepareThreshold=0"), Instances::append));
             assertThat(trap.hasStruck()).isTrue();
         }
+        assertThat(ids()).isEqualTo("1 2 3 4 5 6");
+    }
+
+    @Test
+    void aWriterThatReturnsWhenInterruptedCommitsNothing() throws Exception {
+        create(Keeper.POSTGRESQL);
+        CountDownLatch entered = new CountDownLatch(1);
+        try (Pipeline pipeline = pipeline(source.url())
+                .sink(TransactionalSink.into(target.dataSource(), (connection, batch) -> {
+                    Thread.currentThread().interrupt();
+                    entered.countDown();
+                }))
+                .start()) {
+            entered.await();
+        }
+        run(TransactionalSink.into(target.dataSource(), Instances::append));
         assertThat(ids()).isEqualTo("1 2 3 4 5 6");
     }
 
