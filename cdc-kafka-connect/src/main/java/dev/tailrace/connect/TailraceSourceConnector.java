@@ -10,6 +10,7 @@ import dev.tailrace.connect.internal.offset.OffsetEdit;
 import dev.tailrace.connect.internal.offset.Plan;
 import dev.tailrace.connect.internal.task.CaptureTask;
 import dev.tailrace.connect.internal.task.Sessions;
+import dev.tailrace.internal.jdbc.Failures;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,12 +21,16 @@ import org.apache.kafka.connect.errors.ConnectException;
 import org.apache.kafka.connect.source.ConnectorTransactionBoundaries;
 import org.apache.kafka.connect.source.ExactlyOnceSupport;
 import org.apache.kafka.connect.source.SourceConnector;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Sends a database's rows and changes to Kafka. Name it as a connector's {@code connector.class}; its keys are in
  * {@link #config()}.
  */
 public final class TailraceSourceConnector extends SourceConnector {
+    private static final Logger LOG = LoggerFactory.getLogger(TailraceSourceConnector.class);
+
     private Map<String, String> properties = Map.of();
 
     /** For Kafka Connect. */
@@ -84,20 +89,26 @@ public final class TailraceSourceConnector extends SourceConnector {
             throw new ConnectException(refused.getMessage());
         }
         Settings settings = new Settings(config);
-        if (settings.flag(Keys.PREFLIGHT)) {
-            removed.forEach(plan -> drop(new Pipelines(settings).source(), plan));
-        }
+        removed.forEach(plan -> drop(settings, plan));
         return true;
     }
 
-    private static void drop(Source source, Plan plan) {
+    private static void drop(Settings settings, Plan plan) {
         try {
+            Source source = new Pipelines(settings).source();
             for (int share = 0; share < plan.shares(); share++) {
                 Sessions.drop(source, plan.unborn(share));
             }
         } catch (TailraceException failure) {
-            throw new ConnectException(failure.getMessage() + "\nThe offsets stay, since the source may still hold log"
-                    + " for them. If it is gone for good, set " + Keys.PREFLIGHT + "=false and try again.");
+            if (settings.flag(Keys.PREFLIGHT)) {
+                throw new ConnectException(
+                        failure.getMessage() + "\nThe offsets stay, since the source may still hold log"
+                                + " for them. If it is gone for good, set " + Keys.PREFLIGHT + "=false and try again.");
+            }
+            LOG.warn(
+                    "The offsets are reset, but what {} made on the source may remain, such as a slot that holds log. {}",
+                    plan.name(),
+                    Failures.headline(failure));
         }
     }
 

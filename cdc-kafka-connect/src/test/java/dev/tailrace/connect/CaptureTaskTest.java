@@ -6,8 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tailrace.testkit.CdcDatabase;
 import dev.tailrace.testkit.TestDatabase;
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.junit.jupiter.api.Test;
@@ -33,9 +35,11 @@ class CaptureTaskTest extends PostgresTasks {
         try (DrivenTasks tasks = start()) {
             tasks.await("sweep orders");
         }
+        while (db.queryValue("SELECT active_pid" + OWN_SLOTS) != null) {
+            Thread.sleep(10);
+        }
+        db.query("SELECT pg_drop_replication_slot(slot_name)" + OWN_SLOTS);
         try (DrivenTasks tasks = start()) {
-            tasks.runUntil(() -> tasks.heartbeats() > 0 && db.queryValue("SELECT active_pid" + OWN_SLOTS) == null);
-            db.query("SELECT pg_drop_replication_slot(slot_name)" + OWN_SLOTS);
             assertThatThrownBy(() -> tasks.await("sweep orders"))
                     .hasMessageContainingAll("is gone", "cdc resnapshot is a new resnapshot.id");
         }
@@ -94,11 +98,41 @@ class CaptureTaskTest extends PostgresTasks {
             assertThat(inserts(tasks.transactionEnds)).containsExactly("insert orders 8");
         }
         config.put("transaction.max.ms", "1");
-        db.execute("INSERT INTO orders SELECT generate_series(9, 2000)");
+        db.execute("INSERT INTO orders SELECT generate_series(9, 20)");
         try (DrivenTasks tasks = start()) {
-            tasks.await("insert orders 2000");
-            assertThat(inserts(tasks.transactionEnds)).hasSizeGreaterThan(1).endsWith("insert orders 2000");
+            tasks.runUntil(() -> {
+                LockSupport.parkNanos(2_000_000); // so that each poll outlasts the limit
+                return tasks.changes().contains("insert orders 20");
+            });
+            assertThat(inserts(tasks.transactionEnds)).hasSizeGreaterThan(1).endsWith("insert orders 20");
         }
+    }
+
+    @Test
+    void aTransactionThatIsCutByACrashGoesOnWithNoRepeat() throws Exception {
+        config.put("batch.size", "3");
+        List<String> changes = new ArrayList<>();
+        try (DrivenTasks tasks = start()) {
+            tasks.await("sweep orders");
+            db.execute(
+                    "INSERT INTO orders VALUES (2), (3); UPDATE orders SET id = 4 WHERE id = 1; INSERT INTO orders VALUES (5)");
+            tasks.await("delete orders 1");
+            assertThat(tasks.changes()).doesNotContain("insert orders 5");
+            changes.addAll(tasks.changes());
+        }
+        try (DrivenTasks tasks = start()) {
+            tasks.await("insert orders 5");
+            changes.addAll(tasks.changes());
+        }
+        assertThat(changes)
+                .containsExactly(
+                        "read orders 1",
+                        "sweep orders",
+                        "insert orders 2",
+                        "insert orders 3",
+                        "delete orders 1",
+                        "insert orders 4",
+                        "insert orders 5");
     }
 
     private static List<String> inserts(List<SourceRecord> records) {

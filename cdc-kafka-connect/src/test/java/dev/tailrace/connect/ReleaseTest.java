@@ -3,10 +3,13 @@ package dev.tailrace.connect;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tailrace.testkit.internal.process.Sandbox;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** When the source may let go of its log. */
 class ReleaseTest extends PostgresTasks {
@@ -41,9 +44,11 @@ class ReleaseTest extends PostgresTasks {
         }
     }
 
-    @Test
-    void withNoSnapshotNoChangeIsSentBeforeTheFirstPlaceIsStored() throws Exception {
-        config.put("snapshot", "never");
+    @ParameterizedTest
+    @CsvSource({"snapshot, never", "format, debezium", "postgres.messages, order"})
+    void whereNoSweepWouldMendACrashNothingIsSentBeforeTheFirstPlaceIsStored(String key, String value)
+            throws Exception {
+        config.put(key, value);
         try (DrivenTasks tasks = start()) {
             tasks.runUntil(() -> tasks.heartbeats() == 3); // the plan's two, and the run's first
             tasks.flushes = false;
@@ -51,9 +56,9 @@ class ReleaseTest extends PostgresTasks {
             db.execute("INSERT INTO orders VALUES (2)");
             int[] polls = {0};
             tasks.runUntil(() -> ++polls[0] > 8);
-            assertThat(tasks.changes()).isEmpty();
+            assertThat(tasks.on("shop.public.orders")).isEmpty();
             tasks.flushes = true;
-            tasks.await("insert orders 2");
+            tasks.runUntil(() -> !tasks.on("shop.public.orders").isEmpty());
         }
     }
 
@@ -153,6 +158,13 @@ class ReleaseTest extends PostgresTasks {
                 .hasMessageContaining("from.debezium");
         assertThat(slots()).isOne();
 
+        Map<String, String> down =
+                DrivenTasks.config("jdbc:postgresql://127.0.0.1:" + Sandbox.freePort() + "/shop?user=a", "orders");
+        assertThatThrownBy(() -> connector.alterOffsets(down, reset)).hasMessageContaining("The offsets stay");
+        down.put("preflight", "false");
+        assertThat(connector.alterOffsets(down, reset)).isTrue();
+
+        config.put("preflight", "false"); // it still drops what it can reach
         connector.alterOffsets(config, reset);
         assertThat(slots()).isZero();
         assertThat(db.queryValue("SELECT count(*) FROM pg_publication")).isEqualTo("0");

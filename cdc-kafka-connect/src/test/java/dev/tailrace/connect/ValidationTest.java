@@ -4,13 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tailrace.connect.internal.config.Keys;
+import dev.tailrace.internal.source.SourceKind;
 import dev.tailrace.testkit.internal.process.Sandbox;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.apache.kafka.common.config.Config;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ValidationTest extends PostgresTasks {
     private Map<String, String> errors() {
@@ -88,6 +92,72 @@ class ValidationTest extends PostgresTasks {
             config.put(key, value);
             assertThat(errors()).containsOnlyKeys(key);
         });
+    }
+
+    @Test
+    void debeziumsKeysThatWouldChangeTheRecordsAreNotPassedOver() {
+        List<String> foreign = List.of(
+                "schema.exclude.list",
+                "schema.change",
+                "schema.name.adjustment.mode",
+                "message.prefix.exclude.list",
+                "topic.naming.strategy",
+                "hstore.handling.mode",
+                "converters");
+        foreign.forEach(key -> config.put(key, "x"));
+        List.of("schema.registry.url", "topic.creation.default.partitions", "transforms.unwrap.delete.handling.mode")
+                .forEach(key -> config.put(key, "1"));
+        assertThat(errors()).containsOnlyKeys(foreign);
+    }
+
+    @Test
+    void aProducerThatCouldReorderChangesOrNeverCommitIsRefused() {
+        config.putAll(Map.of("preflight", "false", "transaction.boundary", "connector"));
+        config.put("producer.override.max.in.flight.requests.per.connection", "5");
+        assertThat(errors()).containsOnlyKeys("producer.override.max.in.flight.requests.per.connection");
+        config.put("producer.override.enable.idempotence", "true");
+        config.put("producer.override.transaction.timeout.ms", "30000");
+        assertThat(errors()).containsOnlyKeys("producer.override.transaction.timeout.ms");
+        config.put("transaction.max.ms", "15000");
+        assertThat(errors()).isEmpty();
+    }
+
+    @Test
+    void aRefusedSecretIsNotQuoted() {
+        Map<String, String> good = Map.copyOf(config);
+        for (Map<String, String> bad : List.of(
+                Map.of("connection.url", "postgres://a:hunter2@127.0.0.1:x/shop"),
+                Map.of("connection.url", "jdbc:db2://127.0.0.1/shop:password=hunter2;"),
+                Map.of("connection.url", "hunter2"),
+                Map.of("snapshot.replica.url", "jdbc:db2://127.0.0.1/shop?password=hunter2"),
+                Map.of("columns.hash", "orders.note", "columns.hash.secret", "hunter2"),
+                Map.of("database.password", "hunter2"))) {
+            config = new TreeMap<>(good);
+            config.putAll(bad);
+            assertThat(errors()).as("%s", bad).isNotEmpty();
+            assertThat(new TailraceSourceConnector()
+                            .validate(config)
+                            .configValues()
+                            .toString())
+                    .doesNotContain("hunter");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "jdbc:postgresql://127.0.0.1/shop",
+                "jdbc:mysql://127.0.0.1/shop",
+                "jdbc:sqlserver://127.0.0.1;databaseName=shop"
+            })
+    void aReplicaOfAnotherKindIsRefusedBeforeAnythingConnects(String url) {
+        String replica = "jdbc:db2://127.0.0.1/shop";
+        assertThatThrownBy(() -> SourceKind.of(url)
+                        .source(url, Map.of(), source -> source.tables("orders").snapshotReplica(replica)))
+                .isInstanceOf(IllegalArgumentException.class)
+                .hasMessageContaining("URL");
+        config.putAll(Map.of("connection.url", url, "snapshot.replica.url", replica, "preflight", "false"));
+        assertThat(errors()).containsOnlyKeys("snapshot.replica.url");
     }
 
     @Test

@@ -81,6 +81,7 @@ public final class MySqlSource implements Source {
 
         /** The source with the options so far. It does not connect yet. */
         public MySqlSource build() {
+            options().ofReplica().ifPresent(replica -> DriverOptions.of(replica.url(), replica.networkTimeout()));
             return new MySqlSource(new MySqlConnector(options(), serverId, acceptCascadeDrift, snapshotLock));
         }
 

@@ -112,6 +112,7 @@ public final class PostgresSource implements Source {
          * @throws IllegalArgumentException if a slot is named for an ephemeral source, or without its publication
          */
         public PostgresSource build() {
+            options().ofReplica().ifPresent(replica -> Connections.checkUrl(replica.url()));
             if (slot != null && ephemeral) {
                 throw new IllegalArgumentException(
                         "An ephemeral source makes its own temporary slot. Remove slot(...).");

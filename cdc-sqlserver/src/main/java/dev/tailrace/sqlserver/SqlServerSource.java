@@ -2,6 +2,7 @@ package dev.tailrace.sqlserver;
 
 import dev.tailrace.Source;
 import dev.tailrace.SourceBuilder;
+import dev.tailrace.internal.jdbc.JdbcUrl;
 import dev.tailrace.internal.selection.NameRules;
 import dev.tailrace.internal.source.Connector;
 import dev.tailrace.sqlserver.internal.session.SqlServerConnector;
@@ -49,9 +50,13 @@ public final class SqlServerSource implements Source {
 
         private Builder(String url) {
             super(url, NameRules.SQL_SERVER);
-            if (!options().url().address().regionMatches(true, 0, SCHEME, 0, SCHEME.length())) {
-                throw new IllegalArgumentException("A SQL Server source needs a URL like " + SCHEME
-                        + "//host:1433;databaseName=shop, not " + options().url());
+            checkUrl(options().url());
+        }
+
+        private static void checkUrl(JdbcUrl url) {
+            if (!url.address().regionMatches(true, 0, SCHEME, 0, SCHEME.length())) {
+                throw new IllegalArgumentException(
+                        "A SQL Server source needs a URL like " + SCHEME + "//host:1433;databaseName=shop, not " + url);
             }
         }
 
@@ -84,6 +89,7 @@ public final class SqlServerSource implements Source {
 
         /** The source with the options so far. It does not connect yet. */
         public SqlServerSource build() {
+            options().ofReplica().ifPresent(replica -> checkUrl(replica.url()));
             return new SqlServerSource(
                     new SqlServerConnector(options(), captureTimeout, snapshotLock, acceptForeignCodePages));
         }

@@ -18,7 +18,9 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.AlterConfigOp;
+import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.common.config.ConfigResource;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -29,6 +31,7 @@ import org.junit.jupiter.api.io.TempDir;
 @Timeout(value = 10, unit = TimeUnit.MINUTES)
 class ClusterTest {
     private static final int ROWS = 3_000;
+    private static final String UNCONFIRMED = "before Kafka confirmed it";
     private static Cluster cluster;
 
     @BeforeAll
@@ -97,12 +100,6 @@ class ClusterTest {
         Map<String, String> config = config("shop", db);
         enlargeCheckpoint(db, config);
         awaitReady(workers);
-        try (Admin admin = cluster.admin()) {
-            NewTopic topic = new NewTopic("shop.public.counts", 1, (short) 1);
-            admin.createTopics(List.of(topic.configs(Map.of("max.message.bytes", "3000000"))))
-                    .all()
-                    .get();
-        }
         assertThat(validate(workers.get(0), config, "tables", "counts, ordres")).contains("no table public.ordres");
         assertThat(validate(
                         workers.get(0),
@@ -134,9 +131,21 @@ class ClusterTest {
             assertThat(survivor.tasks("shop").get(0).get("trace").asText())
                     .contains("A record of public.counts has about 200", "\nKey: id=-7\n");
             config.put("producer.override.max.request.size", "3000000");
+            assertThat(survivor.jvm().logged()).doesNotContain(UNCONFIRMED);
             put(survivor, config);
+            cluster.await(
+                    "the topic refuses it",
+                    () -> survivor.tasks("shop").get(0).path("trace").asText().contains("RecordTooLargeException"));
+            cluster.await("the log names it", () -> survivor.jvm().logged().contains(UNCONFIRMED));
+            assertThat(survivor.jvm().logged())
+                    .containsPattern("A record of public.counts .*" + UNCONFIRMED + ".*\nKey: id=-7\n");
+            raiseLimitOf("shop.public.counts");
+            cluster.await(
+                    "the task is restarted",
+                    () -> survivor.call("POST", "/connectors/shop/tasks/0/restart", null) != null);
             awaitEqual(db, copy);
             assertThat(copy.changes()).containsAll(inserts).contains("insert -7 0");
+            int logged = survivor.jvm().logged().length();
 
             cluster.await(
                     "the first base is removed",
@@ -153,7 +162,29 @@ class ClusterTest {
             cluster.await(
                     "the offsets are reset", () -> survivor.call("DELETE", "/connectors/shop/offsets", null) != null);
             assertThat(db.query("SELECT slot_name" + slots)).isEmpty();
+            assertThat(survivor.jvm().logged().substring(logged)).doesNotContain(UNCONFIRMED);
+            assertThat(workers).anyMatch(worker -> worker.jvm().logged().contains("Nothing is captured yet"));
             survivor.jvm().kill();
+        }
+    }
+
+    private static void raiseLimitOf(String topic) throws Exception {
+        ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
+        AlterConfigOp raise =
+                new AlterConfigOp(new ConfigEntry("max.message.bytes", "3000000"), AlterConfigOp.OpType.SET);
+        try (Admin admin = cluster.admin()) {
+            admin.incrementalAlterConfigs(Map.of(resource, List.of(raise)))
+                    .all()
+                    .get();
+            cluster.await(
+                    "the broker has the limit",
+                    () -> admin.describeConfigs(List.of(resource))
+                            .all()
+                            .get()
+                            .get(resource)
+                            .get("max.message.bytes")
+                            .value()
+                            .equals("3000000"));
         }
     }
 

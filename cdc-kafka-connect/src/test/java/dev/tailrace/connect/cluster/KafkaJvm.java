@@ -2,6 +2,7 @@ package dev.tailrace.connect.cluster;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
@@ -16,6 +17,9 @@ record KafkaJvm(Process process, Path log) {
                         "-XX:TieredStopAtLevel=1",
                         "-XX:+UseSerialGC",
                         "-XX:-UsePerfData",
+                        "-XX:+UnlockDiagnosticVMOptions",
+                        "-XX:-BytecodeVerificationRemote", // most of their time goes to loading classes
+                        "-Xmn128m",
                         "-Djava.io.tmpdir=" + folder,
                         "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn",
                         "-Dorg.slf4j.simpleLogger.showDateTime=true",
@@ -35,9 +39,14 @@ record KafkaJvm(Process process, Path log) {
     }
 
     String lastWords() {
+        String all = logged();
+        return "\n--- " + log + "\n" + all.substring(Math.max(0, all.length() - 3_000));
+    }
+
+    /** It may end inside a character. */
+    String logged() {
         try {
-            String all = Files.readString(log);
-            return "\n--- " + log + "\n" + all.substring(Math.max(0, all.length() - 3_000));
+            return new String(Files.readAllBytes(log), StandardCharsets.UTF_8);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

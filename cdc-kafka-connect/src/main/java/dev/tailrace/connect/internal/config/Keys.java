@@ -109,7 +109,7 @@ public final class Keys {
         text(USER, "The user, if the URL names none.");
         add(SECRET, PASSWORD, null, null, "The user's password.");
         add(NETWORK_TIMEOUT, LONG, 90_000L, between(1_000, DAY_MILLIS), "How long the source may be silent.");
-        add(PREFLIGHT, BOOLEAN, true, null, "Whether validation and a reset of the offsets connect to the source.");
+        add(PREFLIGHT, BOOLEAN, true, null, "Whether validation and a reset of the offsets need the source's answer.");
         add(RETRY_MAX, INT, 60, between(0, 1_000_000), "How many passing failures in a row are tried again.");
         add(RETRY_BACKOFF, LONG, 1_000L, between(1, 60_000), "The first wait, which grows fivefold up to a minute.");
     }

@@ -50,6 +50,7 @@ public final class Pipelines {
         this.kind = BadSetting.under(Keys.URL, () -> SourceKind.of(url));
         requireDriver();
         BadSetting.under(Keys.URL, () -> kind.builder().apply(url));
+        settings.with(Keys.SNAPSHOT_REPLICA, kind.builder());
         this.source = build(url, ownOptions(url));
         requireOneStart();
         settings.withEach(Keys.RESNAPSHOT_TABLES, this::pattern);
@@ -159,6 +160,22 @@ public final class Pipelines {
 
     public SnapshotMode snapshotMode() {
         return SnapshotMode.valueOf(settings.choice(Keys.SNAPSHOT).toUpperCase(Locale.ROOT));
+    }
+
+    /**
+     * A crash before the first offset is stored moves the first place in the log. Only a new snapshot's sweep makes up
+     * for the changes in between, and neither Debezium's consumers nor an outbox's get one.
+     */
+    public boolean needsFirstPlaceStored() {
+        boolean placeIsGiven = settings.has(Keys.START_AT) || settings.has(Keys.FROM_DEBEZIUM);
+        boolean swept = settings.choice(Keys.FORMAT).equals("tailrace")
+                && !settings.has(Keys.OUTBOX_TABLES)
+                && !settings.has("postgres.messages");
+        return switch (snapshotMode()) {
+            case NEVER -> !placeIsGiven;
+            case FIRST -> !placeIsGiven && !swept;
+            case ONLY -> false;
+        };
     }
 
     /** What keeps the tables from being split over tasks. */

@@ -25,10 +25,15 @@ public final class Validation {
     /** Connect ignores unknown keys, so a misspelt exclusion, or Debezium's name for one, would let a secret through. */
     private static final Pattern LIKE_OURS = Pattern.compile(
             "(?i)(tables?|columns?|exclude|mask|hash|where|(re)?snapshot|outbox|postgres(ql)?|mysql|mariadb|sqlserver|oracle"
-                    + "|connection|database|slot|publication)([._-].*)?");
+                    + "|connection|database|slot|publication|message|converters|post.processors|topic.(naming|delimiter)"
+                    + "|schemas?.(changes?|include|exclude|name)|field.name|[a-z]+.(handling|precision).mode)([._-].*)?");
 
     /** Connect gives up on a request after 90 seconds. */
     private static final long LONGEST_SILENCE_MILLIS = 20_000;
+
+    private static final String IN_FLIGHT = "producer.override.max.in.flight.requests.per.connection";
+    private static final String IDEMPOTENCE = "producer.override.enable.idempotence";
+    private static final String TRANSACTION_TIMEOUT = "producer.override.transaction.timeout.ms";
 
     private final Map<String, String> given;
     private final ConfigDef definition = Keys.definition();
@@ -42,6 +47,7 @@ public final class Validation {
     public static Config of(Map<String, String> properties) {
         Validation validation = new Validation(properties);
         validation.checkKeys();
+        validation.checkDelivery();
         if (validation.isClean()) {
             validation.checkValues();
         }
@@ -64,6 +70,13 @@ public final class Validation {
                 blame(key, "Tailrace has no key " + key + ".\nFix: check its spelling in docs/kafka-connect.md.");
             }
         }
+        if (!given.containsKey(Keys.TABLES) && !given.containsKey("postgres.messages")) {
+            blame(Keys.TABLES, "No table is selected.\nFix: name the tables to capture, with commas between them.");
+        }
+    }
+
+    /** Connect's own keys, where they would lose or reorder changes. */
+    private void checkDelivery() {
         if (given.getOrDefault("errors.tolerance", "none").strip().equalsIgnoreCase("all")) {
             blame(
                     "errors.tolerance",
@@ -76,8 +89,26 @@ public final class Validation {
                     "producer.override.acks",
                     "The source would let go of changes that Kafka may still lose.\nFix: remove producer.override.acks.");
         }
-        if (!given.containsKey(Keys.TABLES) && !given.containsKey("postgres.messages")) {
-            blame(Keys.TABLES, "No table is selected.\nFix: name the tables to capture, with commas between them.");
+        if (!given.getOrDefault(IN_FLIGHT, "1").strip().equals("1")
+                && !given.getOrDefault(IDEMPOTENCE, "").strip().equalsIgnoreCase("true")) {
+            blame(
+                    IN_FLIGHT,
+                    "A request that is sent again could put a row's older change after its newer one.\nFix: set "
+                            + IDEMPOTENCE + "=true, or remove this key.");
+        }
+    }
+
+    /** Kafka would abort a long source transaction each time before it is cut, so the task could never pass it. */
+    private void checkTransactionTimeout(Settings settings) {
+        String timeout = given.get(TRANSACTION_TIMEOUT);
+        if (timeout != null
+                && given.getOrDefault("transaction.boundary", "").strip().equalsIgnoreCase("connector")
+                && BadSetting.under(TRANSACTION_TIMEOUT, () -> Long.parseLong(timeout.strip()))
+                        <= settings.number(Keys.TRANSACTION_MAX)) {
+            blame(
+                    TRANSACTION_TIMEOUT,
+                    "Kafka would abort a long transaction before " + Keys.TRANSACTION_MAX
+                            + " cuts it.\nFix: raise this, or lower " + Keys.TRANSACTION_MAX + " to about half of it.");
         }
     }
 
@@ -92,6 +123,7 @@ public final class Validation {
             formats.records(pipelines.source());
             formats.heartbeats();
             formats.sizeLimit();
+            checkTransactionTimeout(settings);
             if (settings.flag(Keys.PREFLIGHT)) {
                 preflight(settings, pipelines, formats);
             }

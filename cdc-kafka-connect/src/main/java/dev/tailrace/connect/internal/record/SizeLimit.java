@@ -65,15 +65,12 @@ public final class SizeLimit {
 
     /** Returns about how many bytes the record's values have. */
     public long check(Outgoing record, Change change) {
-        long framing = KAFKA_FRAMING;
-        for (Map.Entry<String, SchemaAndValue> header : record.headers().entrySet()) {
-            framing += weight(header.getKey()) + weight(header.getValue().value());
-        }
+        long framing = framing(record);
         long weight = weight(record.key().value()) + weight(record.value().value());
         long schemas = schemaWeight(record.key().schema())
                 + schemaWeight(record.value().schema());
         if (framing + JSON_GROWTH * (weight + schemas) > limit) {
-            long size = framing + size(keys, record.key()) + size(values, record.value());
+            long size = size(record);
             if (size > limit) {
                 throw refusal(record, change, size);
             }
@@ -81,13 +78,39 @@ public final class SizeLimit {
         return framing + weight;
     }
 
+    private static long framing(Outgoing record) {
+        long framing = KAFKA_FRAMING;
+        for (Map.Entry<String, SchemaAndValue> header : record.headers().entrySet()) {
+            framing += weight(header.getKey()) + weight(header.getValue().value());
+        }
+        return framing;
+    }
+
+    private long size(Outgoing record) {
+        return framing(record) + size(keys, record.key()) + size(values, record.value());
+    }
+
     private TailraceException refusal(Outgoing record, Change change, long size) {
+        return new TailraceException(
+                describe(change, size) + ", and the limit is " + limit + "." + keyAndFix(record, change));
+    }
+
+    /** Describes a record that passed {@link #check}, and that Kafka may have refused all the same. */
+    String unconfirmed(Outgoing record, Change change) {
+        return describe(change, size(record)) + ", and the task has ended before Kafka confirmed it. If the task failed"
+                + " with RecordTooLargeException, the topic, the broker or the worker has a limit below " + limit + "."
+                + keyAndFix(record, change);
+    }
+
+    private String describe(Change change, long size) {
+        return "A record of " + change.table() + " has about " + size + " bytes" + (values == null ? "" : " as JSON");
+    }
+
+    private static String keyAndFix(Outgoing record, Change change) {
         String key = change instanceof RowChange row ? RowLimit.keyOf(row.key()) : "none, since it is about the table";
-        return new TailraceException("A record of " + change.table() + " has about " + size + " bytes"
-                + (values == null ? "" : " as JSON") + ", and the limit is " + limit + ".\nKey: " + key
-                + "\nFix: raise max.message.bytes of topic " + record.topic() + " and the connector's"
+        return "\nKey: " + key + "\nFix: raise max.message.bytes of topic " + record.topic() + " and the connector's"
                 + " producer.override.max.request.size (and max.record.bytes, if it is set), or name the large column"
-                + " in columns.exclude. Then restart the task. Nothing is lost.");
+                + " in columns.exclude. Then restart the task. Nothing is lost.";
     }
 
     private static long size(@Nullable JsonConverter json, SchemaAndValue part) {

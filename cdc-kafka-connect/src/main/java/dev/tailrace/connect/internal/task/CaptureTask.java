@@ -10,6 +10,7 @@ import dev.tailrace.connect.internal.config.Pipelines;
 import dev.tailrace.connect.internal.config.Settings;
 import dev.tailrace.connect.internal.offset.Plan;
 import dev.tailrace.connect.internal.record.Heartbeats;
+import dev.tailrace.connect.internal.record.LargestRecords;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -78,6 +79,7 @@ public final class CaptureTask extends SourceTask {
                 pipelines,
                 formats.records(pipelines.source()),
                 formats.sizeLimit(),
+                new LargestRecords(),
                 formats.heartbeats(),
                 new Offsets(context.offsetStorageReader(), settings.connectorName()));
         setup = made;
@@ -153,6 +155,7 @@ public final class CaptureTask extends SourceTask {
         if (metadata == null && Heartbeats.isOne(record)) {
             heartbeatDropped = true;
         }
+        requireNonNull(setup).largest().confirmed(record);
     }
 
     @Override
@@ -161,6 +164,7 @@ public final class CaptureTask extends SourceTask {
         TaskSetup started = setup;
         if (started != null) {
             started.offsets().close();
+            started.largest().suspect(started.sizeLimit()).ifPresent(suspect -> LOG.warn("{}", suspect));
         }
     }
 }

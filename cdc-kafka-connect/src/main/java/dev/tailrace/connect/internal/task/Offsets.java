@@ -16,6 +16,8 @@ import org.apache.kafka.connect.storage.OffsetStorageReader;
  * offset is stored and also for dropped records, and {@code commit} does not say which offsets it means.
  */
 final class Offsets implements OffsetStorageReader, AutoCloseable {
+    static final String WHEN_STORED = "which can take the worker's offset.flush.interval.ms (60 seconds by default)";
+
     private final OffsetStorageReader store;
     private final ExecutorService background;
     private final AtomicLong commits = new AtomicLong();

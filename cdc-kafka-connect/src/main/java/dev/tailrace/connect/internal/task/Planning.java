@@ -25,6 +25,7 @@ final class Planning {
     private final int tasks;
     private final Retries retries;
     private boolean sent;
+    private boolean announced;
     private long sinceNanos = System.nanoTime();
 
     Planning(TaskSetup setup, int task, int tasks) {
@@ -43,15 +44,17 @@ final class Planning {
             Optional<Plan> stored = Plan.read(setup.offsets());
             if (stored.isPresent() && stored.get().isMarkedIn(setup.offsets())) {
                 requireStillSplittable(stored.get());
+                if (announced) {
+                    LOG.info("Connect has stored the connector's id, so capturing begins.");
+                }
                 return stored;
             } else if (first && !sent) {
                 stored.orElseGet(this::make)
                         .entries()
                         .forEach(entry -> out.add(setup.heartbeats().carrying(entry)));
                 sent = true;
-                LOG.info("Capturing begins once Connect has stored the connector's id (offset.flush.interval.ms).");
             }
-            warnIfLate();
+            announceWait();
             retries.postpone(PAUSE);
         } catch (RetryableException passing) {
             retries.failed(passing);
@@ -77,8 +80,13 @@ final class Planning {
         }
     }
 
-    private void warnIfLate() {
-        if (System.nanoTime() - sinceNanos > USUAL_WAIT.toNanos()) {
+    private void announceWait() {
+        if (!announced) {
+            announced = true;
+            LOG.info(
+                    "Nothing is captured yet, and nothing is made on the source: a new connector first waits until Connect has stored its id, {}.",
+                    Offsets.WHEN_STORED);
+        } else if (System.nanoTime() - sinceNanos > USUAL_WAIT.toNanos()) {
             sinceNanos = System.nanoTime();
             LOG.warn(
                     "Connect has not stored the connector's id yet. Check that task 0 runs, and that its records reach {}.",

@@ -56,7 +56,7 @@ final class Share implements AutoCloseable {
                 TimeUnit.NANOSECONDS.sleep(wait.toNanos());
             }
         } catch (RetryableException passing) {
-            close();
+            disconnect();
             retries.failed(passing);
         } catch (TailraceException stop) {
             close();
@@ -155,7 +155,7 @@ final class Share implements AutoCloseable {
 
     private void pull(PullStream from, Duration wait, List<SourceRecord> out) throws InterruptedException {
         if (from.hasFoundNewTables() && !insideTransaction) {
-            close();
+            disconnect();
             return;
         }
         Batch batch = from.poll(wait).orElse(null);
@@ -166,9 +166,11 @@ final class Share implements AutoCloseable {
         } else if (batch.followsGap()) {
             LOG.warn("The source's log was lost. Its tables are read again, and the changes in the gap are not sent.");
         }
-        // With no snapshot, nothing would make up for a crash that moves the first place.
         awaitsFirstPlace =
-                records().state().resume() == null && setup.pipelines().snapshotMode() == SnapshotMode.NEVER;
+                records().state().resume() == null && setup.pipelines().needsFirstPlaceStored();
+        if (awaitsFirstPlace) {
+            LOG.info("Records follow once Connect has stored the first place in the log, {}.", Offsets.WHEN_STORED);
+        }
         boolean moved = PipelineState.compareProgress(
                         PipelineState.from(batch.checkpoint()), records().state())
                 != 0;
@@ -204,6 +206,13 @@ final class Share implements AutoCloseable {
 
     ShareRecords records() {
         return requireNonNull(records);
+    }
+
+    private void disconnect() {
+        if (stream != null && !records().isStored()) {
+            LOG.info("The task connects again once Connect has stored its offsets, {}.", Offsets.WHEN_STORED);
+        }
+        close();
     }
 
     /** Disconnects. The next poll would connect again. */

@@ -23,6 +23,8 @@ final class ShareRecords {
             PipelineState state,
             @Nullable Acknowledgement acknowledgement) {}
 
+    private record Measured(Outgoing record, Change change, long bytes) {}
+
     private final TaskSetup setup;
     private final HeadWriter heads;
     private final Receipts receipts;
@@ -63,11 +65,16 @@ final class ShareRecords {
     /** If a change cannot be sent, none of the batch is. */
     void send(Batch batch, List<SourceRecord> out) {
         List<Outgoing> records = new ArrayList<>(batch.changes().size());
+        List<Measured> measured = new ArrayList<>(batch.changes().size());
         for (Change change : batch) {
             for (Outgoing record : setup.format().encode(change)) {
-                bytes += setup.sizeLimit().check(record, change);
-                records.add(record);
+                measured.add(new Measured(record, change, setup.sizeLimit().check(record, change)));
             }
+        }
+        for (Measured one : measured) {
+            setup.largest().sent(one.record(), one.change(), one.bytes());
+            bytes += one.bytes();
+            records.add(one.record());
         }
         send(new Parcel(records, PipelineState.from(batch.checkpoint()), batch.acknowledgeLater()), out);
     }

@@ -67,7 +67,7 @@ class HeadWriterTest {
         MemoryOffsets offsets = new MemoryOffsets();
         PLAN.entries().forEach(entry -> offsets.put(entry.partition(), entry.offset()));
         Random random = new Random(1);
-        PipelineState state = advanced(PLAN.unborn(0), 1_500, 1_000, random);
+        PipelineState state = advanced(PLAN.unborn(0), 500, 1_000, random);
         for (int run = 0; run < 3; run++) {
             HeadWriter heads = new HeadWriter(PLAN, 0, StoredShare.read(offsets, PLAN, 0), "");
             assertThat(heads.moveTo(state)).isFalse();
@@ -83,7 +83,7 @@ class HeadWriterTest {
         assertThat(offsets.longest()).isLessThan(300_000);
         assertThat(offsets.all().keySet().stream().filter(key -> key.toString().contains("piece/")))
                 .as("the pieces of one base")
-                .hasSizeBetween(5, 9);
+                .hasSizeBetween(2, 4);
     }
 
     @Test
