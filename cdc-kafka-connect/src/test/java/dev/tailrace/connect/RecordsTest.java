@@ -3,6 +3,8 @@ package dev.tailrace.connect;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tailrace.testkit.CdcDatabase;
+import dev.tailrace.testkit.TestDatabase;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.List;
@@ -69,6 +71,48 @@ class RecordsTest extends PostgresTasks {
             assertThat(odd.get("ratio")).isNull();
             assertThat(odd.getMap("_cdc_special"))
                     .isEqualTo(Map.of("ratio", "NaN", "price", "NaN", "day", "infinity", "tags", "{{1},{2}}"));
+        }
+    }
+
+    @Test
+    void mySqlsUnsignedAndOddValuesAreExact(@CdcDatabase(CdcDatabase.Engine.MYSQL) TestDatabase mysql)
+            throws Exception {
+        mysql.execute(
+                "CREATE TABLE kinds (id bigint unsigned PRIMARY KEY, n int unsigned, flag tinyint(1), span time(6), day date, exact decimal(65,30))");
+        mysql.execute(
+                "INSERT IGNORE INTO kinds VALUES (18446744073709551615, 4294967295, 5, '-838:59:58.000001', '0000-00-00', 1e-30)");
+        config = DrivenTasks.config(mysql.url(), "kinds");
+        try (DrivenTasks tasks = start()) {
+            tasks.await("sweep kinds");
+            Struct row =
+                    value(tasks.on("shop." + mysql.name() + ".kinds").get(0)).getStruct("after");
+            assertThat(row)
+                    .hasToString(
+                            "Struct{id=18446744073709551615,n=4294967295,flag=5,"
+                                    + "span=Struct{months=0,days=0,micros=-3020398000001},exact=1E-30,_cdc_special={day=0000-00-00}}");
+        }
+    }
+
+    @Test
+    void debeziumsSchemasWithDefaultsPassTheConverter() throws Exception {
+        db.execute("""
+                CREATE TABLE kinds (id numeric PRIMARY KEY DEFAULT 7, free numeric NOT NULL DEFAULT 1.5, price numeric(8,2) NOT NULL DEFAULT 2,
+                  day date NOT NULL DEFAULT '1970-01-03', at timestamp(3) NOT NULL DEFAULT '1970-01-02', raw bytea NOT NULL DEFAULT 'a',
+                  tags int[] NOT NULL DEFAULT '{1}', spot point NOT NULL DEFAULT '(1,2)', small int2 NOT NULL DEFAULT 3, ratio real NOT NULL DEFAULT 0.5,
+                  clock time NOT NULL DEFAULT '01:00', loose numeric[], note text DEFAULT 'none');
+                INSERT INTO kinds (loose, note) VALUES ('{1.5,NULL}', NULL)""");
+        config.putAll(Map.of("tables", "kinds", "format", "debezium", "time.precision.mode", "connect"));
+        try (DrivenTasks tasks = start()) {
+            tasks.await("sweep kinds");
+            db.execute("DELETE FROM kinds");
+            tasks.runUntil(() -> tasks.on("shop.public.kinds").size() == 3);
+            List<SourceRecord> records = tasks.on("shop.public.kinds");
+            Struct row = value(records.get(0)).getStruct("after");
+            assertThat(row.getStruct("free").get("scale")).isEqualTo(1);
+            assertThat(row.get("price")).isEqualTo(new BigDecimal("2.00"));
+            assertThat(row.get("note")).isNull();
+            assertThat(value(records.get(1)).getStruct("before").get("small")).isEqualTo((short) 3);
+            assertThat(json(records.get(2), true)).isEqualTo(json(records.get(0), true));
         }
     }
 

@@ -87,6 +87,7 @@ class ValidationTest extends PostgresTasks {
                 "ordres",
                 "where.orders",
                 "id ="));
+        bad.put("from.debezium", "{\"lsn\": ");
         bad.forEach((key, value) -> {
             config = new TreeMap<>(good);
             config.put(key, value);

@@ -9,6 +9,7 @@ import dev.tailrace.Source;
 import dev.tailrace.SourceBuilder;
 import dev.tailrace.TableId;
 import dev.tailrace.debezium.DebeziumOffset;
+import dev.tailrace.debezium.internal.offset.OffsetText;
 import dev.tailrace.internal.checkpoint.PipelineState;
 import dev.tailrace.internal.filter.HashSecret;
 import dev.tailrace.internal.jdbc.JdbcUrl;
@@ -225,12 +226,21 @@ public final class Pipelines {
         }
         settings.with(Keys.SPOOL_FOLDER, folder -> pipeline.spoolFolder(Path.of(folder)));
         settings.with(Keys.START_AT, pipeline::startAt);
-        settings.with(Keys.FROM_DEBEZIUM, given -> {
-            DebeziumOffset offset = DebeziumOffset.of(given);
-            return pipeline.startAt(settings.optional(Keys.DEBEZIUM_CONNECTOR)
-                    .map(offset::forConnector)
-                    .orElse(offset));
-        });
+        settings.with(Keys.FROM_DEBEZIUM, given -> pipeline.startAt(debeziumOffset(given)));
         return pipeline;
+    }
+
+    /** A file is left to the task, since it may be on another worker, or gone once it has been used. */
+    void checkDebeziumOffset() {
+        settings.with(
+                Keys.FROM_DEBEZIUM,
+                given -> OffsetText.isJson(given) ? debeziumOffset(given).get() : given);
+    }
+
+    private DebeziumOffset debeziumOffset(String given) {
+        DebeziumOffset offset = DebeziumOffset.of(given);
+        return settings.optional(Keys.DEBEZIUM_CONNECTOR)
+                .map(offset::forConnector)
+                .orElse(offset);
     }
 }

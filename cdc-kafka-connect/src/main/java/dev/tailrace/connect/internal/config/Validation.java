@@ -119,6 +119,7 @@ public final class Validation {
             impatient.put(Keys.NETWORK_TIMEOUT, Long.toString(silence));
             Settings settings = new Settings(impatient);
             Pipelines pipelines = new Pipelines(settings);
+            pipelines.checkDebeziumOffset();
             Formats formats = new Formats(settings);
             formats.records(pipelines.source());
             formats.heartbeats();
