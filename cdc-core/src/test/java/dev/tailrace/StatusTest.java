@@ -387,6 +387,43 @@ class StatusTest extends PipelineFixture {
     }
 
     @Test
+    void aLogLostToTheStoresCopyAloneSaysToAskTheTargetBeforeReadingAllAgain() throws Exception {
+        attach();
+        reporting = report -> {
+            throw new LogLostException("The slot is past the checkpoint.");
+        };
+        assertThat(watched().admin().status().alerts())
+                .singleElement()
+                .asString()
+                .doesNotContain("--target");
+
+        PipelineState state = PipelineState.from(store.read("p").orElseThrow());
+        Checkpoint copy = state.withOwner(1, true);
+        try (CheckpointStore.Lease lease = store.acquire("p")) {
+            lease.save(copy);
+        }
+        assertThat(watched().admin().status().alerts())
+                .singleElement()
+                .asString()
+                .containsSubsequence("log_lost", "--target", "cdc resnapshot");
+
+        CheckpointingSink target = new CheckpointingSink() {
+            @Override
+            public Optional<Checkpoint> loadCheckpoint(String pipeline) {
+                return Optional.of(copy);
+            }
+
+            @Override
+            public void write(Batch batch) {}
+        };
+        assertThat(watched().sink(target).admin().status().alerts())
+                .singleElement()
+                .asString()
+                .contains("log_lost")
+                .doesNotContain("--target");
+    }
+
+    @Test
     void aStoreThatIsDownIsAnAlertBesideWhatTheSinkAndTheSourceTell() throws Exception {
         attach();
         Checkpoint held = store.read("p").orElseThrow();

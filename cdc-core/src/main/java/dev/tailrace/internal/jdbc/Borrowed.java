@@ -39,6 +39,12 @@ public final class Borrowed implements AutoCloseable {
         } catch (SQLException e) {
             Failures.closeQuietly(connection);
             throw Failures.connecting(what, e);
+        } catch (RuntimeException e) {
+            Failures.closeQuietly(connection);
+            // A pool reports a missing driver unchecked, which would count as a sink's passing failure.
+            throw e.getCause() instanceof SQLException sql && Failures.isMissingDriver(sql)
+                    ? Failures.connecting(what, sql)
+                    : e;
         }
     }
 

@@ -43,12 +43,25 @@ public final class Failures {
     public static TailraceException connecting(String what, SQLException cause) {
         String said = PASSWORD.matcher(String.valueOf(cause.getMessage())).replaceAll("$1$2***");
         Optional<String> unlock = fixForLock(cause);
-        String message = "Cannot connect to " + what + ": " + said + "\nFix: "
-                + unlock.orElse("check " + what + "'s URL and credentials, and that it is up.");
+        String fix = isMissingDriver(cause)
+                ? "add the JDBC driver of " + what + " to the class path, and check how its URL begins."
+                : unlock.orElse("check " + what + "'s URL and credentials, and that it is up.");
+        String message = "Cannot connect to " + what + ": " + said + "\nFix: " + fix;
         Throwable shown = said.equals(cause.getMessage()) ? cause : null;
-        return unlock.isPresent() || isPassing(cause)
+        return unlock.isPresent() || (isPassing(cause) && !isRejectedByDriver(cause) && !isMissingDriver(cause))
                 ? new RetryableException(message, shown)
                 : new TailraceException(message, shown);
+    }
+
+    static boolean isMissingDriver(SQLException failure) {
+        return String.valueOf(failure.getMessage()).startsWith("No suitable driver");
+    }
+
+    /** PostgreSQL's driver files a missing password under a failed connection. A pool that timed out may do better. */
+    private static boolean isRejectedByDriver(SQLException failure) {
+        return "08004".equals(failure.getSQLState())
+                && failure.getErrorCode() == 0
+                && !(failure instanceof SQLTransientException);
     }
 
     /** What to do if connecting failed because another process has the file, perhaps only for a query. */

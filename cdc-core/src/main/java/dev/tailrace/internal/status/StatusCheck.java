@@ -93,7 +93,7 @@ public final class StatusCheck {
                     new Status.Own(name, limits, activity, progress.all(), warnings, lastError),
                     lag,
                     look,
-                    alerts(lag, look));
+                    alerts(lag, look, activity != Activity.RUNNING && keeper == null && sinkHas.keptBySink()));
         }
     }
 
@@ -115,9 +115,13 @@ public final class StatusCheck {
         return false;
     }
 
-    private List<Alert> alerts(Lag lag, Look look) {
+    /** {@code byCopy} says that a sink keeps the checkpoint, and only the store's copy of it was read. */
+    private List<Alert> alerts(Lag lag, Look look, boolean byCopy) {
         Map<Alert.Kind, Finding> found = new EnumMap<>(Alert.Kind.class);
         found.putAll(look.report().alerts);
+        if (byCopy) {
+            found.computeIfPresent(Alert.Kind.LOG_LOST, (kind, lost) -> askTheTargetFirst(lost));
+        }
         Optional.ofNullable(limits.judge(lag)).ifPresent(finding -> found.put(Alert.Kind.LAG, finding));
         Optional.ofNullable(look.report().retainedBytes)
                 .map(limits::judge)
@@ -127,6 +131,14 @@ public final class StatusCheck {
         return found.entrySet().stream()
                 .<Alert>map(each -> RaisedAlert.of(each.getKey(), name, limits, now, each.getValue()))
                 .toList();
+    }
+
+    private static Finding askTheTargetFirst(Finding lost) {
+        return Finding.of(
+                lost.problem(),
+                "first ask with the pipeline's --target (its sink in the API). The target has the checkpoint that counts,"
+                        + " and the copy read here is behind if the pipeline has run without this state. If the alert"
+                        + " stays: " + lost.fix());
     }
 
     private Activity activity(boolean isStored) {

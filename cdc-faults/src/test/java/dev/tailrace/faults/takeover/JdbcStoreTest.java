@@ -3,6 +3,7 @@ package dev.tailrace.faults.takeover;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.zaxxer.hikari.HikariDataSource;
 import dev.tailrace.Checkpoint;
 import dev.tailrace.CheckpointStore;
 import dev.tailrace.Column;
@@ -204,6 +205,36 @@ class JdbcStoreTest {
                 .hasMessageContaining("Cannot connect to the checkpoint store")
                 .hasMessageNotContaining("hunter2")
                 .hasNoCause();
+    }
+
+    @Test
+    void aMissingPasswordIsFinalAndAFullServerIsNot() {
+        // PostgreSQL's driver and MySQL file these under one SQLSTATE.
+        assertThatThrownBy(() -> refusing(new SQLException("no password was provided", "08004"))
+                        .read("p"))
+                .hasMessageContaining("no password was provided")
+                .isNotInstanceOf(RetryableException.class);
+        assertThatThrownBy(() -> refusing(new SQLException("Too many connections", "08004", 1040))
+                        .read("p"))
+                .isInstanceOf(RetryableException.class);
+    }
+
+    @Test
+    void aPoolWithNoDriverIsFinalAndSaysToAddOne() {
+        try (var pool = new HikariDataSource()) {
+            pool.setJdbcUrl("jdbc:nothing:db;pwd=hunter2");
+            assertThatThrownBy(() -> CheckpointStore.jdbc(pool).read("p"))
+                    .isNotInstanceOf(RetryableException.class)
+                    .hasMessageContaining("Fix: add the JDBC driver of the checkpoint store")
+                    .hasMessageNotContaining("hunter2");
+        }
+    }
+
+    private CheckpointStore refusing(SQLException refusal) {
+        return CheckpointStore.jdbc((DataSource) Proxy.newProxyInstance(
+                getClass().getClassLoader(), new Class<?>[] {DataSource.class}, (proxy, method, arguments) -> {
+                    throw refusal;
+                }));
     }
 
     @ParameterizedTest
