@@ -255,7 +255,7 @@ class MessagesTest {
         try (PostgresServer server = PostgresServer.start();
                 TestDatabase db = server.createDatabase()) {
             Source source = SourceKind.of(db.url()).source(db.url(), Map.of("messages", "m, n"), builder -> {});
-            Follower follower = new Follower(db, source);
+            Follower follower = new Follower(db, source).with(builder -> builder.parkAfter(1000, Duration.ofHours(1)));
             try (Pipeline pipeline = follower.builder().start();
                     Connection open = db.connect()) {
                 Follower.awaitCaughtUp(pipeline);

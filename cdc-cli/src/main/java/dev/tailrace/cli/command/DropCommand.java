@@ -29,7 +29,8 @@ final class DropCommand implements Callable<Integer> {
         List<String> removed = state.wholePipeline(options).admin().drop();
         removed.forEach(thing -> console.print("Removed " + thing + "."));
         if (removed.isEmpty()) {
-            console.say("Pipeline " + options.name + " has nothing to remove.");
+            console.say("Pipeline " + options.name + " has nothing to remove. If you meant another, give the"
+                    + " --name and the --state or --target that it ran with.");
         }
         return CdcCommand.SUCCESS;
     }

@@ -72,7 +72,7 @@ public final class FileCheckpointStore implements ReachableStore {
         }
         lease.close();
         throw new TailraceException("Pipeline " + pipeline + " is already running: its state in " + folder
-                + " is locked.\nFix: stop it, or give this one another name.");
+                + " is locked.\nFix: stop it, or use another name if you mean a second pipeline.");
     }
 
     /** Tries the sign that a lease puts up, since trying the lock itself could turn a starting pipeline away. */

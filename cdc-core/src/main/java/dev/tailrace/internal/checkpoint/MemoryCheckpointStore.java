@@ -53,8 +53,8 @@ public final class MemoryCheckpointStore extends MemoryMailbox implements Reacha
             }
         };
         if (leases.putIfAbsent(pipeline, lease) != null) {
-            throw new TailraceException(
-                    "Pipeline " + pipeline + " is already running.\nFix: stop it, or give this one another name.");
+            throw new TailraceException("Pipeline " + pipeline
+                    + " is already running.\nFix: stop it, or use another name if you mean a second pipeline.");
         }
         return lease;
     }

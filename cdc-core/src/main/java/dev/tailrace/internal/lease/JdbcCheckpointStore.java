@@ -70,8 +70,9 @@ public final class JdbcCheckpointStore implements ReachableStore {
             throw e;
         }
         candidate.close();
-        throw new TailraceException("Pipeline " + pipeline + " is already running: an instance has its lease in " + this
-                + ".\nFix: stop all its instances, the standbys first, or give this one another name.");
+        throw new TailraceException(
+                "Pipeline " + pipeline + " is already running: an instance has its lease in " + this
+                        + ".\nFix: stop all its instances, the standbys first, or use another name if you mean a second pipeline.");
     }
 
     public Candidate candidate(String pipeline) {

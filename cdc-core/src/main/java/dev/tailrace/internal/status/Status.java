@@ -48,7 +48,7 @@ record Status(
         if (lag.doubt() != null) {
             warnings.add(Finding.of(
                     "The lag cannot be told: " + lag.doubt() + ".",
-                    "see to that, or ask again once the pipeline is running and has caught up."));
+                    "ask again once the source can be read and the pipeline is running and has caught up."));
         }
         warnings.addAll(report.warnings);
         Optional<Duration> atMost = Optional.ofNullable(lag.atMost());
