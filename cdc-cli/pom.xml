@@ -10,6 +10,8 @@
   <description>The cdc command line. Its classes are not public API.</description>
 
   <properties>
+    <!-- It is built last and takes longest, so it ends with the cores to itself. -->
+    <forkCount>3</forkCount>
     <module.name>dev.tailrace.cli</module.name>
   </properties>
 

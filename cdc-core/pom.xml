@@ -10,6 +10,8 @@
   <description>Changes, rows, positions, sinks, checkpoints and the pipeline</description>
 
   <properties>
+    <!-- No other module is built beside it. -->
+    <forkCount>3</forkCount>
     <module.name>dev.tailrace.core</module.name>
   </properties>
 

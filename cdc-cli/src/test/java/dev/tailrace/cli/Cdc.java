@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tailrace.testkit.TestDatabase;
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,7 +13,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Runs the command line as a process of its own, in one folder and in the C locale. */
@@ -99,14 +97,8 @@ final class Cdc implements AutoCloseable {
 
     private Running start(boolean toFile, Path out, String... arguments) throws IOException {
         Path temporary = Files.createDirectories(folder.resolve("tmp"));
-        List<String> command = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "--enable-native-access=ALL-UNNAMED",
-                "-XX:TieredStopAtLevel=1",
-                "-Djava.io.tmpdir=" + temporary,
-                "-cp",
-                classPath(),
-                Main.class.getName()));
+        List<String> command = new ArrayList<>(PreparedJvm.command());
+        command.addAll(List.of("-Djava.io.tmpdir=" + temporary, Main.class.getName()));
         command.addAll(List.of(arguments));
 
         Path err = Files.createTempFile(folder, "err", ".txt");
@@ -120,13 +112,6 @@ final class Cdc implements AutoCloseable {
         Process process = builder.start();
         started.add(process);
         return new Running(process, out, err);
-    }
-
-    /** Surefire leaves out the tests' own logger, but an IDE does not, and two would add lines to stderr. */
-    private static String classPath() {
-        return Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
-                .filter(entry -> !entry.contains("slf4j-simple"))
-                .collect(Collectors.joining(File.pathSeparator));
     }
 
     @Override

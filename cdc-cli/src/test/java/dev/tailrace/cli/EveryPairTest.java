@@ -139,11 +139,20 @@ class EveryPairTest {
         String values = samples.stream().map(Sample::literal).collect(joining(", "));
         String utc = fromPostgres ? "" : "SET time_zone = '+00:00'; ";
         try (TestDatabase source = create(from);
-                TestDatabase served = to.matches("duckdb|sqlite|h2") ? null : create(to);
-                Cdc cdc = new Cdc(folder)) {
+                TestDatabase served = to.matches("duckdb|sqlite|h2") ? null : create(to)) {
             String target = served == null ? "jdbc:" + to + ":" + folder.resolve("warehouse." + to) : served.url();
             String[] sync = Cdc.on(
-                    source, "sync", "--table", "blind", "--table", "exact", "--target", target, "--until-caught-up");
+                    source,
+                    "sync",
+                    "--table",
+                    "blind",
+                    "--table",
+                    "exact",
+                    "--target",
+                    target,
+                    "--state",
+                    folder.resolve(".tailrace").toString(),
+                    "--until-caught-up");
             if (fromPostgres && to.equals("h2")) { // it has no time 24:00:00
                 sync = Stream.concat(Stream.of(sync), Stream.of("--as-text", "items.c12"))
                         .toArray(String[]::new);
@@ -156,12 +165,12 @@ class EveryPairTest {
                             + " PRIMARY KEY, n int);"
                             + "CREATE TABLE exact (k " + exactText(from) + " PRIMARY KEY, n int);"
                             + "INSERT INTO blind VALUES ('abc', 1), ('pad', 2); INSERT INTO exact VALUES ('abc', 1), ('ABC', 2)");
-            cdc.run(sync).assertSuccess();
+            InProcess.run(sync).assertSuccess();
             source.execute(
                     utc + "INSERT INTO items VALUES (2, " + values
                             + "); INSERT INTO exact VALUES ('abc ', 3), ('Abc', 4);"
                             + "UPDATE blind SET k = 'ABC' WHERE n = 1; UPDATE blind SET k = 'pad ' WHERE n = 2; DELETE FROM exact WHERE n = 2");
-            cdc.run(sync).assertSuccess();
+            InProcess.run(sync).assertSuccess();
 
             String schema = to.matches("m.*|sqlite") ? "" : fromPostgres ? "public." : source.name() + ".";
             verifyAndRepair(source, target, folder, schema, samples.size());

@@ -9,7 +9,7 @@ import java.io.ByteArrayOutputStream;
 import java.util.List;
 import java.util.Map;
 
-/** Runs a command in this JVM, for those that start no pipeline. */
+/** Runs a command in this JVM, for those that end by themselves and whose logs do not matter. */
 final class InProcess {
     private InProcess() {}
 
