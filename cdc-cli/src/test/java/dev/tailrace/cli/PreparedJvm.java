@@ -60,9 +60,14 @@ final class PreparedJvm {
         List<String> jars = new ArrayList<>();
         for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
             Path path = Path.of(entry);
+            if (entry.isEmpty()) {
+                continue; // Surefire ends the path with a separator
+            }
             if (Files.isDirectory(path)) {
                 String jar = home.resolve(jars.size() + ".jar").toString();
-                ToolProvider.findFirst("jar").orElseThrow().run(System.out, System.err, "c0Mf", jar, "-C", entry, ".");
+                ToolProvider tool = ToolProvider.findFirst("jar").orElseThrow();
+                assertThat(tool.run(System.out, System.err, "c0Mf", jar, "-C", entry, "."))
+                        .isZero();
                 jars.add(jar);
             } else if (entry.contains("duckdb_jdbc")) {
                 jars.add(Files.copy(path, home.resolve(path.getFileName())).toString());
