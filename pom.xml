@@ -334,6 +334,7 @@
             <properties>
               <configurationParameters>
                 junit.jupiter.execution.timeout.default = 3m
+                junit.jupiter.execution.timeout.threaddump.enabled = true
                 jqwik.database =
                 jqwik.reporting.onlyfailures = true
               </configurationParameters>
