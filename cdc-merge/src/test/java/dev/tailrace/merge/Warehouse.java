@@ -84,7 +84,7 @@ final class Warehouse implements AutoCloseable {
         } else if (engine == Engine.SQLITE) {
             return inFile(engine, "?journal_mode=WAL&synchronous=OFF&foreign_keys=true");
         } else if (engine == Engine.H2) {
-            return inFile(engine, ";LAZY_QUERY_EXECUTION=TRUE;WRITE_DELAY=600000");
+            return inFile(engine, ";LAZY_QUERY_EXECUTION=TRUE");
         }
         TestDatabase database = Shared.SERVER.createDatabase();
         return new Warehouse(

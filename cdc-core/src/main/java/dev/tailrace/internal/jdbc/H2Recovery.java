@@ -23,6 +23,8 @@ public final class H2Recovery {
      * <p>With its background writer on, H2 2.5 can prepare one write before the one before it has a place in the file.
      * The later then does not say where the earlier lies, even after {@code CHECKPOINT SYNC}. A kill at that point leaves
      * a file that does not open, or that opens without the tables that were last written.
+     *
+     * <p>The writer can miss the signal to stop, and this then waits out its sleep: a third of the delay that it had.
      */
     public static void stopBackgroundWriter(Connection connection) throws SQLException {
         Sql.execute(connection, "SET WRITE_DELAY 0");
