@@ -22,6 +22,9 @@ class IdleTargetTest extends SinkFixture {
     @EnumSource(names = {"POSTGRESQL", "MARIADB"})
     void bothSinksOutlastTheTargetsIdleTimeout(Engine engine) throws Exception {
         warehouse = Warehouse.of(engine);
+        // Loading a sink's classes could take up the one second that its connection may be idle.
+        assertThat(MergeSink.into(warehouse.dataSource()).loadCheckpoint("shop"))
+                .isEmpty();
         DataSource impatient = Warehouse.dataSource(this::impatientConnection);
         restart(MergeSink.into(impatient), DOCS);
         List<Integer> written = new ArrayList<>();
@@ -64,19 +67,24 @@ class IdleTargetTest extends SinkFixture {
 
     private Connection connectionWithTimeout(int seconds) throws SQLException {
         Connection connection = warehouse.dataSource().getConnection();
+        limitIdleness(connection, seconds);
+        return connection;
+    }
+
+    private void limitIdleness(Connection connection, int seconds) throws SQLException {
         Sql.execute(
                 connection,
                 warehouse.engine().isMySql()
                         ? "SET wait_timeout = " + seconds
                         : "SET idle_session_timeout = '" + seconds + "s'");
-        return connection;
     }
 
     private void awaitTheEndOfAYoungerSession() throws SQLException {
         boolean mySql = warehouse.engine().isMySql();
-        try (Connection witness = impatientConnection()) {
+        try (Connection witness = warehouse.dataSource().getConnection()) {
             long id = Sql.one(
                     witness, mySql ? "SELECT connection_id()" : "SELECT pg_backend_pid()", row -> row.getLong(1));
+            limitIdleness(witness, 1);
             String alive = mySql
                     ? "SELECT 1 FROM information_schema.processlist WHERE id = "
                     : "SELECT 1 FROM pg_stat_activity WHERE pid = ";

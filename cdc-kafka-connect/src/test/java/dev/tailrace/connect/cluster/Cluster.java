@@ -59,6 +59,8 @@ final class Cluster implements AutoCloseable {
         int port = Sandbox.freePort();
         KafkaJvm jvm = KafkaJvm.start(installation, "worker", folder.resolve("worker-" + port), """
                 bootstrap.servers=%1$s
+                # A worker starts beside the broker, and ends if that has not answered by then.
+                default.api.timeout.ms=180000
                 group.id=%2$s
                 listeners=http://127.0.0.1:%3$d
                 rest.advertised.host.name=127.0.0.1

@@ -34,6 +34,7 @@ final class DebeziumRun implements AutoCloseable {
     private final Thread thread;
     private final List<SourceRecord> records = new ArrayList<>();
     private boolean streaming;
+    private boolean stopping;
     private IllegalStateException ended;
 
     private DebeziumRun(Map<String, String> settings) {
@@ -43,13 +44,7 @@ final class DebeziumRun implements AutoCloseable {
         engine = DebeziumEngine.create(ChangeEventFormat.of(Connect.class))
                 .using(properties)
                 .using((success, message, error) -> end(new IllegalStateException(message, error)))
-                .notifying((events, committer) -> {
-                    for (RecordChangeEvent<SourceRecord> event : events) {
-                        committer.markProcessed(event);
-                    }
-                    committer.markBatchFinished();
-                    events.forEach(event -> take(event.record()));
-                })
+                .notifying(this::takeBatch)
                 .build();
         thread = new Thread(engine, "debezium");
     }
@@ -88,7 +83,7 @@ final class DebeziumRun implements AutoCloseable {
     }
 
     private static Map<String, String> common(int port, Path state) {
-        return new HashMap<>(Map.of(
+        Map<String, String> settings = new HashMap<>(Map.of(
                 "name", PREFIX,
                 "topic.prefix", PREFIX,
                 "database.hostname", "127.0.0.1",
@@ -99,6 +94,10 @@ final class DebeziumRun implements AutoCloseable {
                 "heartbeat.interval.ms", "100",
                 "poll.interval.ms", "20",
                 "errors.max.retries", "0"));
+        for (String step : List.of("offset.flush", "task.management", "snapshot.lock", "executor.shutdown")) {
+            settings.put(step + ".timeout.ms", Long.toString(TimeUnit.SECONDS.toMillis(PATIENCE_SECONDS)));
+        }
+        return settings;
     }
 
     static DebeziumRun start(Map<String, String> settings) {
@@ -135,6 +134,21 @@ final class DebeziumRun implements AutoCloseable {
         }
     }
 
+    /** The engine stops by interrupting this, and then stores what is marked. So none is under way by then. */
+    private synchronized void takeBatch(
+            List<RecordChangeEvent<SourceRecord>> events,
+            DebeziumEngine.RecordCommitter<RecordChangeEvent<SourceRecord>> committer)
+            throws InterruptedException {
+        if (stopping) {
+            return;
+        }
+        for (RecordChangeEvent<SourceRecord> event : events) {
+            committer.markProcessed(event);
+        }
+        committer.markBatchFinished();
+        events.forEach(event -> take(event.record()));
+    }
+
     private synchronized void take(SourceRecord record) {
         streaming |= !record.sourceOffset().containsKey("snapshot");
         if (!record.topic().startsWith("__debezium-heartbeat")) {
@@ -148,14 +162,16 @@ final class DebeziumRun implements AutoCloseable {
         notifyAll();
     }
 
-    private synchronized boolean hasEnded() {
-        return ended != null;
+    /** Returns whether the engine still runs. */
+    private synchronized boolean takeNoMore() {
+        stopping = true;
+        return ended == null;
     }
 
     /** Stops it cleanly, and returns once it has. */
     @Override
     public void close() throws IOException {
-        if (!hasEnded()) {
+        if (takeNoMore()) {
             engine.close();
         }
         try {

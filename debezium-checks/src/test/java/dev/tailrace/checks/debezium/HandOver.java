@@ -10,6 +10,7 @@ import dev.tailrace.testkit.internal.conformance.Writers;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.LongStream;
@@ -90,7 +91,8 @@ final class HandOver {
     void assertNoGap(int handOvers) {
         List<Seen> changes =
                 seen.stream().filter(change -> !change.op.equals("r")).toList();
-        assertThat(written().stream().filter(change -> !changes.contains(change)))
+        Set<Seen> distinct = Set.copyOf(changes);
+        assertThat(written().stream().filter(change -> !distinct.contains(change)))
                 .as("seen by neither")
                 .isEmpty();
         assertThat(changes.size() - written().size()).as("repeats").isBetween(0, handOvers * CHANGES_PER_TRANSACTION);

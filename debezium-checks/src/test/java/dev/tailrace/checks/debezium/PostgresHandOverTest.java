@@ -51,6 +51,10 @@ class PostgresHandOverTest {
                     first.await(records -> records.size() > 100);
                     assertThat(heir.findings()).contains("Debezium is still reading replication slot " + slot);
                 }
+                Follower.await(
+                        "the server sees that Debezium has left",
+                        () -> db.query("SELECT 1 FROM pg_replication_slots WHERE active")
+                                .isEmpty());
                 List<Seen> byDebezium = HandOver.ofDebezium(first.records());
                 writers.awaitMore(20);
                 db.execute("SELECT pg_copy_logical_replication_slot('" + slot + "', 'rehearsal')");

@@ -6,14 +6,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.ProcessBuilder.Redirect;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.List;
+import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.IntConsumer;
@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Sandbox implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofMinutes(2);
+    private static final Queue<ReservedPort> PORTS_FOR_GOOD = new ConcurrentLinkedQueue<>();
     private static final String JANITOR = """
             trap '' HUP INT TERM QUIT
             pid=
@@ -40,6 +41,7 @@ public final class Sandbox implements AutoCloseable {
     private final Path folder;
     private final Account account;
     private final Process janitor;
+    private final Queue<ReservedPort> ports = new ConcurrentLinkedQueue<>();
     private final Thread onExit = new Thread(this::clear, "tailrace-testkit-exit");
     private volatile @Nullable Process running;
 
@@ -64,13 +66,20 @@ public final class Sandbox implements AutoCloseable {
         }
     }
 
-    /** A loopback port that was free a moment ago. */
+    /** A loopback port with no listener. While this JVM lives, neither the system nor a sandbox gives it to another. */
     public static int freePort() {
-        try (ServerSocket probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            return probe.getLocalPort();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return reserve(PORTS_FOR_GOOD);
+    }
+
+    /** Like {@link #freePort}, but only until this is closed. */
+    public int reservePort() {
+        return reserve(ports);
+    }
+
+    private static int reserve(Queue<ReservedPort> holder) {
+        ReservedPort port = ReservedPort.any();
+        holder.add(port);
+        return port.number();
     }
 
     public Path folder() {
@@ -192,6 +201,7 @@ public final class Sandbox implements AutoCloseable {
             // The janitor has ended already.
         }
         janitor.onExit().join();
+        ports.forEach(ReservedPort::close);
     }
 
     private void awaitEnd(Process process) {
@@ -217,12 +227,12 @@ public final class Sandbox implements AutoCloseable {
     /** Starts a server on a free port, and again on another if its log says {@code bindFailure}. */
     public void onFreePort(String bindFailure, IntConsumer start) {
         for (int attempt = 1; ; attempt++) {
-            int port = freePort();
+            int port = reservePort();
             try {
                 start.accept(port);
                 return;
             } catch (IllegalStateException e) {
-                // Another process can take the port between our look and the server's bind.
+                // A program that asks for this very port knows nothing of our reservation.
                 if (attempt == 5 || !log().contains(bindFailure)) {
                     throw e;
                 }

@@ -10,11 +10,8 @@ import java.net.Proxy;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Iterator;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /** A throwaway S3 server on the loopback interface, from the {@code weed} program in {@code SEAWEEDFS_BIN}. */
@@ -57,13 +54,7 @@ public final class SeaweedServer implements AutoCloseable {
                                         "credentials",
                                                 List.of(Map.of("accessKey", ACCESS_KEY, "secretKey", SECRET_KEY))))))
                         .getBytes(UTF_8));
-        Set<Integer> others = new LinkedHashSet<>();
-        while (others.size() < 7) {
-            others.add(Sandbox.freePort());
-            others.remove(s3Port);
-        }
-        Iterator<Integer> ports = others.iterator();
-        int filer = ports.next();
+        int filer = sandbox.reservePort();
         List<String> command = new ArrayList<>(List.of(
                 weed.toString(),
                 "server",
@@ -88,7 +79,7 @@ public final class SeaweedServer implements AutoCloseable {
                         "volume.port.grpc",
                         "filer.port.grpc",
                         "s3.port.grpc")
-                .forEach(option -> command.add("-" + option + "=" + ports.next()));
+                .forEach(option -> command.add("-" + option + "=" + sandbox.reservePort()));
         // The filer makes a bucket with no signature to compute.
         sandbox.serve(
                 command,
