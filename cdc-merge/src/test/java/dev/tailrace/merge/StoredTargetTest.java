@@ -12,7 +12,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.IntStream;
 import javax.sql.DataSource;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -22,6 +24,8 @@ class StoredTargetTest {
     private static final TableSchema HISTORY = likeDocs("history", "id");
     private static final TableSchema APPEND = likeDocs("journal", "id");
     private static final TableSchema NAMED_KEY = likeDocs("named");
+    private static final TableSchema WIDEST = wide("widest", 180);
+    private static final TableSchema WIDE = wide("wide", 150);
     private static final List<TableSchema> KEYED = List.of(DOCS, HARD, HISTORY, APPEND);
     private static final TableSchema[] TABLES = {DOCS, HARD, HISTORY, APPEND, NAMED_KEY, TALLY};
 
@@ -48,6 +52,43 @@ class StoredTargetTest {
         feed.transaction().delete(NAMED_KEY, 2, 1, "b").delete(TALLY, "b", null);
         KEYED.forEach(table -> feed.delete(table, 2).update(table, null, row(1, 2, "A")));
         return feed;
+    }
+
+    private static TableSchema wide(String name, int width) {
+        return Feed.table(
+                name,
+                List.of("c0"),
+                IntStream.range(0, width)
+                        .mapToObj(n -> Column.of("c" + n, Feed.INT))
+                        .toArray(Column[]::new));
+    }
+
+    /** Each wide table fills a piece of the checkpoint, and the last table is in its head. */
+    private static Feed storedInPieces() {
+        return new Feed("in-pieces").snapshot(WIDEST).snapshot(WIDE).snapshot(DOCS, row(1, 1, "a"));
+    }
+
+    @Test
+    void aCheckpointInPiecesOpensWholeAndGoesOn() throws Exception {
+        try (Warehouse warehouse = Warehouse.of(Engine.SQLITE)) {
+            warehouse.execute(Files.readString(Path.of("src/test/resources/format-2/sqlite-in-pieces.sql")));
+            String pieces = "SELECT pipeline_name FROM _cdc_pipelines WHERE pipeline_name <> 'shop'";
+            List<String> storedPieces = warehouse.query(pieces);
+            MergeSink sink = MergeSink.into(warehouse.dataSource());
+            Feed feed = storedInPieces();
+            try {
+                assertThat(storedPieces).hasSize(2);
+                assertThat(sink.loadCheckpoint("shop")).contains(feed.state());
+                feed.start(sink, WIDEST, WIDE, DOCS);
+                sink.write(feed.transaction().insert(DOCS, 2, 1, "b").take());
+            } finally {
+                sink.close();
+            }
+
+            assertThat(sink.readCheckpoint("shop")).contains(feed.state());
+            assertThat(warehouse.rows(DOCS)).containsExactly("1|1|a", "2|1|b");
+            assertThat(warehouse.query(pieces)).doesNotContainAnyElementsOf(storedPieces);
+        }
     }
 
     @ParameterizedTest

@@ -39,7 +39,7 @@ final class Definitions implements StatementParser.Known {
     private final LogContext context;
     private final Server server;
     private final Map<TableId, FollowedTable> followed = new TreeMap<>();
-    private final Map<TableId, TableDefinition> standIns = new LinkedHashMap<>();
+    private final Map<TableId, TableDefinition> standIns;
     private final Map<String, Collation> databases = new HashMap<>();
     private final Set<FollowedTable> changed = new LinkedHashSet<>();
     private final Map<FollowedTable, String> stale = new LinkedHashMap<>();
@@ -48,14 +48,8 @@ final class Definitions implements StatementParser.Known {
     Definitions(LogContext context, Map<TableId, TableState> tables, Bookmark mark) {
         this.context = context;
         this.server = context.server();
+        this.standIns = standInsAt(mark);
         tables.forEach((id, state) -> followed.put(server.fold(id), new FollowedTable(id, state, context)));
-        String memo = mark.memos.get(MEMO);
-        for (JsonObject each :
-                memo == null ? List.<JsonObject>of() : JsonObject.parse(memo).list(MEMO, JsonObject.class)) {
-            standIns.put(
-                    new TableId(each.string("database"), each.string("name")),
-                    DefinitionFormat.parse(each.string("definition")));
-        }
         standIns.forEach((id, definition) -> databases.put(id.schema(), definition.databaseCollation()));
         tables.forEach((id, state) -> {
             TableDefinition definition = definition(id);
@@ -66,6 +60,19 @@ final class Definitions implements StatementParser.Known {
                 databases.put(server.fold(id.schema()), collation);
             }
         });
+    }
+
+    /** Oldest first. */
+    static Map<TableId, TableDefinition> standInsAt(Bookmark mark) {
+        Map<TableId, TableDefinition> standIns = new LinkedHashMap<>();
+        String memo = mark.memos.get(MEMO);
+        for (JsonObject each :
+                memo == null ? List.<JsonObject>of() : JsonObject.parse(memo).list(MEMO, JsonObject.class)) {
+            standIns.put(
+                    new TableId(each.string("database"), each.string("name")),
+                    DefinitionFormat.parse(each.string("definition")));
+        }
+        return standIns;
     }
 
     Collection<FollowedTable> all() {

@@ -12,6 +12,7 @@ import java.sql.SQLException;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
@@ -42,13 +43,23 @@ final class StatementWrites {
         this.definitions = definitions;
         this.mark = mark;
         this.catalog = new SideEffects(context.connections());
-        String memo = mark.memos.get(MEMO);
-        if (memo != null) {
-            JsonObject fields = JsonObject.parse(memo);
-            askedAt = Coordinates.parse(fields.string("askedAt"));
-            fields.list("tables", JsonObject.class)
-                    .forEach(table -> relied.add(new TableId(table.string("database"), table.string("name"))));
-        }
+        proofsAt(mark).ifPresent(proofs -> {
+            askedAt = proofs.askedAt();
+            relied.addAll(proofs.relied());
+        });
+    }
+
+    /** What the memo holds. */
+    record Proofs(Coordinates askedAt, List<TableId> relied) {}
+
+    static Optional<Proofs> proofsAt(Bookmark mark) {
+        return Optional.ofNullable(mark.memos.get(MEMO))
+                .map(JsonObject::parse)
+                .map(fields -> new Proofs(
+                        Coordinates.parse(fields.string("askedAt")),
+                        fields.list("tables", JsonObject.class).stream()
+                                .map(table -> new TableId(table.string("database"), table.string("name")))
+                                .toList()));
     }
 
     void judge(List<Effect> effects, Coordinates at, LogEvents events) throws SQLException {
