@@ -23,6 +23,9 @@
     <fileSet>
       <directory>../cdc-cli/src/main/archive/licenses</directory>
       <outputDirectory>licenses</outputDirectory>
+      <excludes>
+        <exclude>postgresql-server/**</exclude>
+      </excludes>
       <fileMode>0644</fileMode>
       <directoryMode>0755</directoryMode>
     </fileSet>

@@ -1,8 +1,12 @@
 package com.example.shop;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -76,20 +80,21 @@ class ArchiveTest {
                 .contains("--until-caught-up");
     }
 
-    /** A new dependency fails this until somebody has read its licence. */
     @Test
-    void theNoticesNameEveryJarOfOthers() throws IOException {
-        List<String> named = Files.readAllLines(home.resolve("THIRD-PARTY.txt")).stream()
-                .filter(line -> line.startsWith("  Jars: "))
-                .flatMap(line -> Stream.of(line.substring("  Jars: ".length()).split(" ")))
-                .map(name -> name.replace("*", ".*") + "-\\d.*\\.jar")
-                .toList();
-        assertThat(home.resolve("lib").toFile().list())
-                .filteredOn(jar -> !jar.startsWith("cdc-") && named.stream().noneMatch(jar::matches))
-                .as("jars that cdc-cli/src/main/archive/THIRD-PARTY.txt does not name")
-                .isEmpty();
-        assertThat(home.resolve("LICENSE")).content().contains("Apache License");
-        assertThat(home.resolve("licenses/LGPL-2.1.txt")).isNotEmptyFile();
+    void theNoticesCoverEveryJarOfOthers() throws IOException {
+        Notices.assertCompleteIn(home);
+        assertThat(home.resolve("licenses/postgresql-server").toFile().list())
+                .contains("PostgreSQL.txt", "ICU.txt", "OpenSSL.txt");
+    }
+
+    @Test
+    void oraclesTermsAreInItsJarAsTheNoticesSay() throws IOException {
+        try (DirectoryStream<Path> drivers = Files.newDirectoryStream(home.resolve("lib"), "ojdbc*.jar");
+                FileSystem jar = FileSystems.newFileSystem(drivers.iterator().next())) {
+            assertThat(jar.getPath("META-INF/license.txt"))
+                    .content(UTF_8)
+                    .contains("Oracle Free Distribution, Hosting, and Use Terms and Conditions");
+        }
     }
 
     private static Path unpack(String name) throws Exception {
