@@ -87,6 +87,7 @@ class ValidationTest extends PostgresTasks {
                 "ordres",
                 "where.orders",
                 "id ="));
+        bad.put("topic.creation.default.max.message.bytes", "1 MB");
         bad.put("from.debezium", "{\"lsn\": ");
         bad.forEach((key, value) -> {
             config = new TreeMap<>(good);

@@ -5,6 +5,7 @@ import static dev.tailrace.testkit.CdcDatabase.Engine.POSTGRESQL;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.tailrace.connect.LimitProbe;
 import dev.tailrace.testkit.CdcDatabase;
 import dev.tailrace.testkit.TestDatabase;
 import dev.tailrace.testkit.internal.process.Sandbox;
@@ -14,21 +15,27 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.common.config.ConfigResource;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The plugin on a real broker and distributed workers, each a JVM of its own. */
 @Timeout(value = 10, unit = TimeUnit.MINUTES)
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class ClusterTest {
     private static final int ROWS = 3_000;
     private static final String UNCONFIRMED = "before Kafka confirmed it";
@@ -139,7 +146,14 @@ class ClusterTest {
             cluster.await("the log names it", () -> survivor.jvm().logged().contains(UNCONFIRMED));
             assertThat(survivor.jvm().logged())
                     .containsPattern("A record of public.counts .*" + UNCONFIRMED + ".*\nKey: id=-7\n");
-            raiseLimitOf("shop.public.counts");
+            config.putAll(brokerKeys("admin.override."));
+            put(survivor, config);
+            cluster.await(
+                    "the status names it",
+                    () -> survivor.tasks("shop").get(0).path("trace").asText().contains("\nKey: id=-7\n"));
+            assertThat(survivor.tasks("shop").get(0).get("trace").asText())
+                    .contains("A record of public.counts", "(max.message.bytes of topic shop.public.counts)");
+            setLimitOf("shop.public.counts", 3_000_000);
             cluster.await(
                     "the task is restarted",
                     () -> survivor.call("POST", "/connectors/shop/tasks/0/restart", null) != null);
@@ -168,14 +182,52 @@ class ClusterTest {
         }
     }
 
-    private static void raiseLimitOf(String topic) throws Exception {
-        ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
-        AlterConfigOp raise =
-                new AlterConfigOp(new ConfigEntry("max.message.bytes", "3000000"), AlterConfigOp.OpType.SET);
+    @Test
+    @Order(Integer.MAX_VALUE) // so that the broker starts beside the other tests' workers
+    void theBrokersAreAskedForATopicsPresentLimit(@CdcDatabase(POSTGRESQL) TestDatabase db) throws Exception {
         try (Admin admin = cluster.admin()) {
-            admin.incrementalAlterConfigs(Map.of(resource, List.of(raise)))
+            admin.createTopics(List.of(new NewTopic("small", 1, (short) 1)))
                     .all()
                     .get();
+        }
+        Set<Thread> before = LimitProbe.adminThreads();
+        Map<String, String> keys = new HashMap<>(brokerKeys("producer.override."));
+        keys.putAll(Map.of(
+                "producer.override.max.request.size", "3000000",
+                "topic.creation.groups", "tiny",
+                "topic.creation.tiny.include", "small, planned",
+                "topic.creation.tiny.max.message.bytes", "2000"));
+        try (LimitProbe probe = new LimitProbe(keys)) {
+            setLimitOf("small", 9_000);
+            assertThat(probe.stop("small", 3_000)).isEmpty();
+            setLimitOf("small", 5_000);
+            assertThat(probe.stop("small", 8_000)).contains("the limit is 5000 (max.message.bytes of topic small)");
+            setLimitOf("small", 9_000);
+            assertThat(probe.stop("small", 8_000)).isEmpty();
+            assertThat(probe.stop("planned", 3_000)).contains("the limit is 2000 (topic.creation.tiny.");
+            assertThat(probe.stop("unplanned", 2_000_000)).contains("1048588 (the broker's message.max.bytes)");
+        }
+        db.execute("CREATE TABLE counts (id int PRIMARY KEY)");
+        keys.putAll(config("asking", db));
+        LimitProbe.runTask(keys, "sweep counts");
+        assertThat(LimitProbe.adminThreads()).isSubsetOf(before);
+    }
+
+    private static Map<String, String> brokerKeys(String prefix) {
+        return Map.of(prefix + "bootstrap.servers", cluster.broker(), prefix + "security.protocol", "PLAINTEXT");
+    }
+
+    private static void setLimitOf(String topic, int bytes) throws Exception {
+        String limit = Integer.toString(bytes);
+        ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
+        AlterConfigOp change = new AlterConfigOp(new ConfigEntry("max.message.bytes", limit), AlterConfigOp.OpType.SET);
+        try (Admin admin = cluster.admin()) {
+            cluster.await("the limit is taken", () -> {
+                admin.incrementalAlterConfigs(Map.of(resource, List.of(change)))
+                        .all()
+                        .get();
+                return true;
+            });
             cluster.await(
                     "the broker has the limit",
                     () -> admin.describeConfigs(List.of(resource))
@@ -184,7 +236,7 @@ class ClusterTest {
                             .get(resource)
                             .get("max.message.bytes")
                             .value()
-                            .equals("3000000"));
+                            .equals(limit));
         }
     }
 

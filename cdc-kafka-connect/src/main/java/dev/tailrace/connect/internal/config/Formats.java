@@ -15,9 +15,6 @@ import java.util.Optional;
 
 /** The records that a configuration asks for. */
 public final class Formats {
-    private static final String PRODUCER_LIMIT = "producer.override.max.request.size";
-    private static final long KAFKA_LIMIT = 1 << 20;
-
     private final Settings settings;
     private final String prefix;
 
@@ -94,14 +91,7 @@ public final class Formats {
     }
 
     public SizeLimit sizeLimit() {
-        long limit = settings.number(Keys.MAX_RECORD_BYTES);
-        if (limit == 0) {
-            String producers = settings.given().get(PRODUCER_LIMIT);
-            limit = producers == null
-                    ? KAFKA_LIMIT
-                    : BadSetting.under(PRODUCER_LIMIT, () -> Long.parseLong(producers.strip()));
-        }
-        return new SizeLimit(limit, settings.given());
+        return new SizeLimits(settings).sizeLimit();
     }
 
     private String topic(String key, String byDefault) {

@@ -159,7 +159,7 @@ public final class Keys {
                 LONG,
                 0L,
                 atLeast(0),
-                "A larger record is a stop; 0 for the producer's override or 1 MiB.");
+                "A larger record is a stop; 0 for the producer's and the topics' limits, as far as the task finds them.");
         add(MAX_ROW_BYTES, LONG, 0L, atLeast(0), "A larger row is a stop; 0 for an eighth of the heap, up to 400 MB.");
         add(TRANSACTION_MAX, LONG, 30_000L, between(1, DAY_MILLIS), "When a source transaction is cut in Kafka.");
         text(SPOOL_FOLDER, "Where open transactions wait that outgrow memory; the temporary folder by default.");

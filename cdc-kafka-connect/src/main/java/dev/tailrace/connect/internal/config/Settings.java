@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tailrace.internal.selection.NameRules;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -18,11 +19,13 @@ import org.apache.kafka.common.config.types.Password;
 public final class Settings {
     private static final NameRules ANY_QUOTES = new NameRules(NameRules.ANY_QUOTES, false);
 
+    private final Map<String, String> verbatim;
     private final Map<String, String> given;
     private final Map<String, Object> parsed;
 
     /** Throws Kafka's ConfigException for a value of the wrong type. */
     public Settings(Map<String, String> properties) {
+        this.verbatim = new HashMap<>(properties);
         this.given = withoutBlanks(properties);
         this.parsed = Keys.definition().parse(given);
     }
@@ -40,6 +43,17 @@ public final class Settings {
     /** With Connect's own keys. */
     public Map<String, String> given() {
         return given;
+    }
+
+    /** The keys of one of Kafka's clients, without their prefix. To those, a blank value can mean "off". */
+    Map<String, String> under(String prefix) {
+        Map<String, String> found = new HashMap<>();
+        verbatim.forEach((key, value) -> {
+            if (value != null && key.startsWith(prefix)) {
+                found.put(key.substring(prefix.length()), value);
+            }
+        });
+        return found;
     }
 
     public boolean has(String key) {

@@ -164,6 +164,7 @@ public final class CaptureTask extends SourceTask {
         TaskSetup started = setup;
         if (started != null) {
             started.offsets().close();
+            started.sizeLimit().close();
             started.largest().suspect(started.sizeLimit()).ifPresent(suspect -> LOG.warn("{}", suspect));
         }
     }
