@@ -1,16 +1,14 @@
 package dev.tailrace.internal.change;
 
-import dev.tailrace.Change;
 import dev.tailrace.Column;
 import dev.tailrace.ColumnType;
 import dev.tailrace.ColumnType.Kind;
-import dev.tailrace.Operation;
 import dev.tailrace.TableId;
 import dev.tailrace.TableSchema;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The table whose inserts are PostgreSQL's logical messages. It exists only in the log, so it is never read or swept. */
+/** The table whose inserts are PostgreSQL's logical messages. It is {@link LogOnly}. */
 public final class MessageTable {
     public static final TableId ID = new TableId("_cdc", "logical_messages");
     public static final String PREFIX = "prefix";
@@ -32,11 +30,6 @@ public final class MessageTable {
     /** Takes over the content. */
     public static ArrayRow row(String prefix, byte[] content, boolean transactional) {
         return new ArrayRow(SCHEMA, new Object[] {prefix, content, transactional});
-    }
-
-    /** Whether the change tells of the table. No snapshot follows, so a sink that missed it is not told again. */
-    public static boolean isAnnouncedBy(Change change) {
-        return change.operation() == Operation.SCHEMA && change.table().equals(ID);
     }
 
     /** Goes by the transaction's id, since a mask can hide the column. */

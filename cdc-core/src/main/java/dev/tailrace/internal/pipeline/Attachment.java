@@ -5,7 +5,7 @@ import dev.tailrace.RetryableException;
 import dev.tailrace.SnapshotMode;
 import dev.tailrace.TableId;
 import dev.tailrace.TailraceException;
-import dev.tailrace.internal.change.MessageTable;
+import dev.tailrace.internal.change.LogOnly;
 import dev.tailrace.internal.checkpoint.PipelineState;
 import dev.tailrace.internal.checkpoint.TableState;
 import dev.tailrace.internal.checkpoint.TableState.Snapshotted;
@@ -57,8 +57,8 @@ final class Attachment {
             batcher.attach(session.identity(), point);
         } else if (saved == null) {
             batcher.attach(session.identity(), session.start(1));
-            if (link.inspection().tableIds().contains(MessageTable.ID)) {
-                batcher.cut(false); // keeps this place even if the sink fails, since no snapshot finds a message again
+            if (link.inspection().tableIds().stream().anyMatch(LogOnly::is)) {
+                batcher.cut(false); // keeps this place even if the sink fails, since no snapshot finds their rows again
             }
         } else if (!initial.tables().isEmpty()
                 && batcher.tables().values().stream().allMatch(this::needsNoLog)

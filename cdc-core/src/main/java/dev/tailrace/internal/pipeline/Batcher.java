@@ -12,7 +12,7 @@ import dev.tailrace.TableId;
 import dev.tailrace.internal.change.CapturedEvent;
 import dev.tailrace.internal.change.CapturedRow;
 import dev.tailrace.internal.change.HeapWeight;
-import dev.tailrace.internal.change.MessageTable;
+import dev.tailrace.internal.change.LogOnly;
 import dev.tailrace.internal.checkpoint.AppliedRules;
 import dev.tailrace.internal.checkpoint.PipelineState;
 import dev.tailrace.internal.checkpoint.SnapshotState;
@@ -165,7 +165,7 @@ final class Batcher {
         } else if (settings.connector().isEphemeral()) {
             throw new RetryableException("Changes of " + id + " are not in the log: " + reason + ".");
         } else if (table.snapshot() == TableState.Snapshotted.DONE) {
-            if (!id.equals(MessageTable.ID)) {
+            if (!LogOnly.is(id)) {
                 LOG.info("{} will be read again: {}.", id, reason);
             }
             put(table.withSnapshot(TableState.Snapshotted.PENDING));

@@ -8,7 +8,7 @@ import dev.tailrace.SchemaPolicy;
 import dev.tailrace.SnapshotMode;
 import dev.tailrace.TableId;
 import dev.tailrace.TailraceException;
-import dev.tailrace.internal.change.MessageTable;
+import dev.tailrace.internal.change.LogOnly;
 import dev.tailrace.internal.checkpoint.PipelineState;
 import dev.tailrace.internal.checkpoint.Request;
 import dev.tailrace.internal.checkpoint.TableState;
@@ -200,7 +200,7 @@ final class Capture implements Runnable {
         snapshots.close();
         batcher.cutIfAny();
         try (Snapshot view = session.openSnapshot(
-                tables.stream().filter(table -> !table.equals(MessageTable.ID)).toList())) {
+                tables.stream().filter(table -> !LogOnly.is(table)).toList())) {
             link.steering().placed().countDown();
             followUpTo(view.position());
             if (tables.stream().map(batcher.scans()::of).anyMatch(scan -> scan != null && scan.isResumable())) {

@@ -2,7 +2,7 @@ package dev.tailrace.internal.pipeline;
 
 import dev.tailrace.SnapshotMode;
 import dev.tailrace.TableId;
-import dev.tailrace.internal.change.MessageTable;
+import dev.tailrace.internal.change.LogOnly;
 import dev.tailrace.internal.checkpoint.Request;
 import dev.tailrace.internal.checkpoint.TableState;
 import dev.tailrace.internal.checkpoint.TableState.Snapshotted;
@@ -111,9 +111,9 @@ final class Snapshots implements AutoCloseable {
         SnapshotCopier copier = new SnapshotCopier(batcher, view.position());
         List<SourceTable> whole = new ArrayList<>();
         for (TableId id : tables) {
-            if (id.equals(MessageTable.ID)) { // there is nothing to read, and a sweep would take the sink's messages
+            if (LogOnly.is(id)) { // there is nothing to read, and a sweep would take the sink's rows
                 scans.remove(id);
-                copier.announce(SourceTable.MESSAGES);
+                copier.announce(inspection.table(id));
                 continue;
             }
             SourceTable table = view.table(id);

@@ -11,7 +11,7 @@ import dev.tailrace.Sink;
 import dev.tailrace.SnapshotMode;
 import dev.tailrace.TableId;
 import dev.tailrace.TailraceException;
-import dev.tailrace.internal.change.MessageTable;
+import dev.tailrace.internal.change.LogOnly;
 import dev.tailrace.internal.checkpoint.PipelineState;
 import dev.tailrace.internal.checkpoint.Request;
 import dev.tailrace.internal.checkpoint.ScanState;
@@ -223,8 +223,10 @@ final class Startup {
         Map<TableId, TableState> kept = new HashMap<>(state.tableStates());
         kept.keySet().retainAll(stillSelected(state, inspection));
         for (TableId table : state.tables()) {
-            if (table.equals(MessageTable.ID) && !kept.containsKey(table)) {
-                LOG.warn("Logical messages are no longer selected. Those that pass meanwhile cannot be read later.");
+            if (LogOnly.is(table) && !kept.containsKey(table)) {
+                LOG.warn(
+                        "{} is no longer selected. It exists only in the log, so what passes meanwhile cannot be read later.",
+                        table);
             } else if (!kept.containsKey(table)) {
                 LOG.warn("{} is no longer selected. Selecting it again will read it from the start.", table);
             }

@@ -12,7 +12,7 @@ import dev.tailrace.TailraceException;
 import dev.tailrace.internal.change.ArrayRow;
 import dev.tailrace.internal.change.CapturedEvent;
 import dev.tailrace.internal.change.CapturedRow;
-import dev.tailrace.internal.change.MessageTable;
+import dev.tailrace.internal.change.LogOnly;
 import dev.tailrace.internal.change.Origin;
 import dev.tailrace.internal.checkpoint.TableState;
 import dev.tailrace.internal.checkpoint.TableState.Snapshotted;
@@ -358,8 +358,8 @@ final class TransactionAssembler implements LogEvents {
             release();
         }
         TableState state = followed(schema.table());
-        if (schema.table().equals(MessageTable.ID) && !batcher.tables().containsKey(MessageTable.ID)) {
-            // No snapshot would bring the messages that come before the table's view, so it begins with the first.
+        if (LogOnly.is(schema.table()) && !batcher.tables().containsKey(schema.table())) {
+            // No snapshot would bring the rows that come before the table's view, so it begins with the first.
             hold(CapturedEvent.schema(requireNonNull(transaction), ordinal * SLOTS - 2, schema, null));
         } else if (state == null) {
             return false;

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tailrace.SnapshotMode;
 import dev.tailrace.TableId;
 import dev.tailrace.TailraceException;
-import dev.tailrace.internal.change.MessageTable;
+import dev.tailrace.internal.change.LogOnly;
 import dev.tailrace.internal.checkpoint.TableState;
 import dev.tailrace.internal.checkpoint.TableState.Snapshotted;
 import dev.tailrace.internal.jdbc.Failures;
@@ -47,8 +47,7 @@ final class Watch {
         long start = System.nanoTime();
         Map<TableId, TableState> tables = new HashMap<>(batcher.tables());
         tables.entrySet()
-                .removeIf(table ->
-                        table.getKey().equals(MessageTable.ID) || !hasRowsInSink(table.getKey(), table.getValue()));
+                .removeIf(table -> LogOnly.is(table.getKey()) || !hasRowsInSink(table.getKey(), table.getValue()));
         for (TableDrift drift : link.session().watch(tables)) {
             if (drift instanceof TableDrift.Harmless harmless) {
                 batcher.put(requireNonNull(batcher.tables().get(drift.table())).withNotes(harmless.notes()));

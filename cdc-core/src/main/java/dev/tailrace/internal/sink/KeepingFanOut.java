@@ -14,7 +14,7 @@ import dev.tailrace.TableId;
 import dev.tailrace.TableSchema;
 import dev.tailrace.TailraceException;
 import dev.tailrace.internal.change.CapturedEvent;
-import dev.tailrace.internal.change.MessageTable;
+import dev.tailrace.internal.change.LogOnly;
 import dev.tailrace.internal.change.Origin;
 import dev.tailrace.internal.checkpoint.PipelineState;
 import dev.tailrace.internal.checkpoint.ScanState;
@@ -183,8 +183,8 @@ final class KeepingFanOut extends FanOutSink implements CheckpointingSink, Sprea
         Set<TableId> lacking = Set.of();
         private Newcomers newcomers = new Newcomers(Set.of());
 
-        /** Tells it of logical messages, for which no snapshot ever begins. */
-        private @Nullable Change owedSchema;
+        /** Tell it of the tables that it lacks and for which no snapshot ever begins. */
+        private List<Change> owedSchemas = List.of();
 
         Keeper(CheckpointingSink sink) {
             this.sink = sink;
@@ -194,33 +194,33 @@ final class KeepingFanOut extends FanOutSink implements CheckpointingSink, Sprea
             lacking = new HashSet<>(start == null ? Set.of() : start.tables());
             lacking.removeAll(held == null ? Set.of() : held.tables());
             newcomers = new Newcomers(toBeRead());
-            owedSchema = start != null && lacking.contains(MessageTable.ID) ? schemaOfMessages(start) : null;
+            owedSchemas = lacking.stream()
+                    .filter(LogOnly::is)
+                    .sorted()
+                    .map(table -> schemaOf(table, requireNonNull(start)))
+                    .toList();
             held = start == null ? null : held;
         }
 
         Set<TableId> toBeRead() {
-            return lacking.stream()
-                    .filter(table -> !table.equals(MessageTable.ID))
-                    .collect(Collectors.toSet());
+            return lacking.stream().filter(table -> !LogOnly.is(table)).collect(Collectors.toSet());
         }
 
-        private static Change schemaOfMessages(PipelineState start) {
+        private static Change schemaOf(TableId table, PipelineState start) {
             OrderKey key = requireNonNull(start.delivered());
             TableSchema schema =
-                    Rules.lastShown(requireNonNull(start.tableStates().get(MessageTable.ID)));
+                    Rules.lastShown(requireNonNull(start.tableStates().get(table)));
             return CapturedEvent.schema(Origin.snapshot(key.position()), key.txSeq(), schema, null);
         }
 
         Batch partOf(Batch batch, Supplier<Acknowledgement> deferral) {
             PipelineState ahead = held;
-            if (ahead == null && newcomers.isEmpty() && owedSchema == null) {
+            if (ahead == null && newcomers.isEmpty() && owedSchemas.isEmpty()) {
                 return new BatchPart(batch, batch.changes(), deferral);
             }
-            List<Change> changes = new ArrayList<>();
-            if (owedSchema != null && batch.checkpoint().tables().contains(MessageTable.ID)) {
-                changes.add(owedSchema);
-            }
-            owedSchema = null;
+            List<Change> changes = new ArrayList<>(owedSchemas);
+            changes.removeIf(owed -> !batch.checkpoint().tables().contains(owed.table()));
+            owedSchemas = List.of();
             for (Change change : batch.changes()) {
                 if (ahead == null || !hasHad(ahead, change)) {
                     newcomers.pass(change, changes::add);
@@ -240,7 +240,7 @@ final class KeepingFanOut extends FanOutSink implements CheckpointingSink, Sprea
             OrderKey delivered = held.delivered();
             return delivered != null
                     && change.transactionId() != null
-                    && !(MessageTable.isAnnouncedBy(change) && !held.tables().contains(MessageTable.ID))
+                    && !(LogOnly.isAnnouncedBy(change) && !held.tables().contains(change.table()))
                     && change.order().compareTo(delivered) <= 0;
         }
     }

@@ -30,6 +30,14 @@ public record Inspection(TableSelection selection, List<SourceTable> tables, Lis
                 .toList();
     }
 
+    /** It must be one of them. */
+    public SourceTable table(TableId id) {
+        return tables.stream()
+                .filter(table -> table.schema().table().equals(id))
+                .findFirst()
+                .orElseThrow();
+    }
+
     public List<TableId> tableIds() {
         return tables.stream().map(table -> table.schema().table()).toList();
     }

@@ -7,7 +7,7 @@ import dev.tailrace.Operation;
 import dev.tailrace.OrderKey;
 import dev.tailrace.TableEvent;
 import dev.tailrace.TableId;
-import dev.tailrace.internal.change.MessageTable;
+import dev.tailrace.internal.change.LogOnly;
 import dev.tailrace.internal.checkpoint.PipelineState;
 import dev.tailrace.internal.sink.Selections;
 import java.util.ArrayList;
@@ -70,7 +70,7 @@ final class Replay implements AutoCloseable {
                 });
             }
         }
-        rivals.remove(MessageTable.ID); // it has no reads, and nothing would bring its queued messages again
+        rivals.removeIf(LogOnly::is); // they have no reads, and nothing would bring their queued rows again
         return without(rivals, had);
     }
 
@@ -120,7 +120,7 @@ final class Replay implements AutoCloseable {
         SpoolQueue.Place end = cursor.take(change -> {
             if (pastHad || !hasHad(change, order)) {
                 lacking.add(change);
-            } else if (!change.table().equals(MessageTable.ID)) { // the later messages need no earlier ones
+            } else if (!LogOnly.is(change.table())) { // its later rows need no earlier ones
                 noteLostAmong(Set.of(change.table()));
             }
         });
@@ -138,7 +138,7 @@ final class Replay implements AutoCloseable {
             return order < 0 || (order == 0 && !awaited);
         }
         return isBehind(change, had)
-                && (!MessageTable.isAnnouncedBy(change) || had.tables().contains(MessageTable.ID));
+                && (!LogOnly.isAnnouncedBy(change) || had.tables().contains(change.table()));
     }
 
     private static boolean isBehind(Change change, PipelineState checkpoint) {

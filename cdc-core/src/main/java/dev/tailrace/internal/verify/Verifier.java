@@ -8,7 +8,7 @@ import dev.tailrace.TableId;
 import dev.tailrace.TableSchema;
 import dev.tailrace.TailraceException;
 import dev.tailrace.Verification;
-import dev.tailrace.internal.change.MessageTable;
+import dev.tailrace.internal.change.LogOnly;
 import dev.tailrace.internal.checkpoint.PipelineState;
 import dev.tailrace.internal.checkpoint.ReachableStore;
 import dev.tailrace.internal.checkpoint.TableState;
@@ -103,8 +103,10 @@ public final class Verifier {
     private List<SourceTable> comparable(Inspection inspection, PipelineState state, Screen screen) {
         List<SourceTable> tables = new ArrayList<>();
         for (SourceTable table : inspection.tables()) {
-            if (table.equals(SourceTable.MESSAGES) && inspection.tables().size() > 1) {
-                LOG.info("{} is not compared, since the source keeps no messages.", MessageTable.ID);
+            if (LogOnly.is(table.schema().table()) && inspection.tables().size() > 1) {
+                LOG.info(
+                        "{} is not compared, since the source keeps no messages.",
+                        table.schema().table());
                 continue;
             }
             try {
@@ -127,7 +129,7 @@ public final class Verifier {
     private void requireInStep(TableSchema schema, PipelineState state, Screen screen) {
         TableId id = schema.table();
         TableState known = state.tableStates().get(id);
-        if (id.equals(MessageTable.ID)) {
+        if (LogOnly.is(id)) {
             throw new UnverifiableException(
                     "The source keeps no logical messages to compare " + id + " with.", "name the tables to verify.");
         } else if (known == null || state.resume() == null) {

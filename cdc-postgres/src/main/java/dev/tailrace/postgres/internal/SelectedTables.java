@@ -4,7 +4,7 @@ import dev.tailrace.Finding;
 import dev.tailrace.PreflightException;
 import dev.tailrace.RetryableException;
 import dev.tailrace.TableId;
-import dev.tailrace.internal.change.MessageTable;
+import dev.tailrace.internal.change.LogOnly;
 import dev.tailrace.internal.checkpoint.PipelineState;
 import dev.tailrace.internal.checkpoint.TableState;
 import dev.tailrace.internal.selection.TableSelection;
@@ -122,6 +122,6 @@ final class SelectedTables {
     boolean hasLostTable() {
         Set<TableId> present = selected.stream().map(PgTable::id).collect(Collectors.toSet());
         return state.tables().stream()
-                .anyMatch(id -> !present.contains(id) && !id.equals(MessageTable.ID) && selection.selects(id));
+                .anyMatch(id -> !present.contains(id) && !LogOnly.is(id) && selection.selects(id));
     }
 }

@@ -11,7 +11,7 @@ import dev.tailrace.TableId;
 import dev.tailrace.TableSchema;
 import dev.tailrace.TailraceException;
 import dev.tailrace.internal.change.CapturedRow;
-import dev.tailrace.internal.change.MessageTable;
+import dev.tailrace.internal.change.LogOnly;
 import dev.tailrace.internal.checkpoint.PipelineState;
 import dev.tailrace.internal.jdbc.Failures;
 import dev.tailrace.internal.source.Advice;
@@ -218,7 +218,7 @@ final class TableWriter {
     /** An adopted table may have them, and with a key they can be matched. */
     private void warnOfEarlierRows(TargetTable table) {
         if (!(table.layout().adopted() && table.isKeyed())
-                && !id.equals(MessageTable.ID)
+                && !LogOnly.is(id)
                 && !scope.source().replayed()) {
             LOG.warn(
                     "{} on the target gets only the changes from here on, since no snapshot is taken. To make it equal"
