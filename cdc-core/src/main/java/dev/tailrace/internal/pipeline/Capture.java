@@ -139,7 +139,7 @@ final class Capture implements Runnable {
             takeRequests();
             List<TableId> due = snapshots.due();
             if (due.isEmpty()) {
-                link.steering().placed().countDown();
+                link.steering().placed();
             } else if (obstacle == null) {
                 obstacle = session.snapshotObstacle();
             }
@@ -201,7 +201,7 @@ final class Capture implements Runnable {
         batcher.cutIfAny();
         try (Snapshot view = session.openSnapshot(
                 tables.stream().filter(table -> !LogOnly.is(table)).toList())) {
-            link.steering().placed().countDown();
+            link.steering().placed();
             followUpTo(view.position());
             if (tables.stream().map(batcher.scans()::of).anyMatch(scan -> scan != null && scan.isResumable())) {
                 watch.look(false); // or a scan could end before the next look finds its first rows out of date

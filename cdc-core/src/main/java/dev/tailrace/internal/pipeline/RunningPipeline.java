@@ -46,7 +46,6 @@ import org.slf4j.LoggerFactory;
 public final class RunningPipeline extends SteerablePipeline {
     private static final Logger LOG = LoggerFactory.getLogger(RunningPipeline.class);
     private static final long AFTER_INTERRUPT_MILLIS = 20_000;
-    private static final long STATE_POLL_MILLIS = 20;
 
     private final Settings settings;
     private final CheckpointStore store;
@@ -66,6 +65,7 @@ public final class RunningPipeline extends SteerablePipeline {
 
     private final Object lock = new Object();
     private State state = State.CONNECTING;
+    private boolean placed;
     private boolean caughtUp;
     private boolean pastFirstTry;
     private boolean troubled;
@@ -110,6 +110,7 @@ public final class RunningPipeline extends SteerablePipeline {
                 errors,
                 listeners);
         steering.alertsGoTo(monitor);
+        steering.whenPlaced(this::notePlaced);
         if (outage != null) {
             outage.onFailure(this::noteError);
         }
@@ -329,6 +330,13 @@ public final class RunningPipeline extends SteerablePipeline {
         }
     }
 
+    private void notePlaced() {
+        synchronized (lock) {
+            placed = true;
+            lock.notifyAll();
+        }
+    }
+
     private void whileConnecting(SourceSession session) {
         synchronized (lock) {
             connecting = session;
@@ -398,13 +406,7 @@ public final class RunningPipeline extends SteerablePipeline {
      * @return false if the time ran out
      */
     public boolean awaitPlaceInLog(Duration timeout) throws InterruptedException {
-        long start = System.nanoTime();
-        while (state() == State.RUNNING && !steering.placed().await(STATE_POLL_MILLIS, TimeUnit.MILLISECONDS)) {
-            if (System.nanoTime() - start > timeout.toNanos()) {
-                return false;
-            }
-        }
-        return true;
+        return awaitUntil(() -> placed || state != State.RUNNING, TimeUnit.NANOSECONDS.convert(timeout));
     }
 
     @Override
@@ -458,12 +460,14 @@ public final class RunningPipeline extends SteerablePipeline {
         }
     }
 
-    private void awaitUntil(BooleanSupplier condition, long nanos) throws InterruptedException {
+    /** Returns false if the time ran out. */
+    private boolean awaitUntil(BooleanSupplier condition, long nanos) throws InterruptedException {
         long start = System.nanoTime();
         synchronized (lock) {
             for (long left = nanos; left > 0 && !condition.getAsBoolean(); left = nanos - (System.nanoTime() - start)) {
                 TimeUnit.NANOSECONDS.timedWait(lock, left);
             }
+            return condition.getAsBoolean();
         }
     }
 

@@ -19,7 +19,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
@@ -40,7 +39,7 @@ final class Steering {
     private final AtomicInteger catchUpsToCome = new AtomicInteger();
     private final Undelivered undelivered = new Undelivered();
     private final AtomicLong changes = new AtomicLong();
-    private final CountDownLatch placed = new CountDownLatch(1);
+    private volatile Runnable onPlaced = () -> {};
     private volatile SourceAlerts alerts = SourceAlerts.NONE;
     private volatile boolean reconnects;
     private volatile boolean reconnectWanted;
@@ -134,9 +133,13 @@ final class Steering {
         requests.forEach(awaited::remove);
     }
 
-    /** Opens once each table has its place in the log, so that whatever commits from then on comes as a change. */
-    CountDownLatch placed() {
-        return placed;
+    void whenPlaced(Runnable action) {
+        onPlaced = action;
+    }
+
+    /** Says that each table has its place in the log, so that whatever commits from now on comes as a change. */
+    void placed() {
+        onPlaced.run();
     }
 
     void expectCatchUp() {

@@ -10,6 +10,8 @@ import dev.tailrace.PipelineBuilder;
 import dev.tailrace.PipelineListener;
 import dev.tailrace.Sink;
 import dev.tailrace.SnapshotMode;
+import dev.tailrace.internal.pipeline.RunningPipeline;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -43,6 +45,20 @@ class SnapshotModesTest extends ModelFixture {
         assertThat(sink.rows()).isEmpty();
         table.commit(ModelTable.Transaction::rewriteUnlogged);
         runToEqual(pipeline().snapshot(SnapshotMode.NEVER));
+    }
+
+    @Test
+    void theWaitForAPlaceInTheLogEndsWithTheViewOrWithThePipeline() throws InterruptedException {
+        source.obstructed = true;
+        RunningPipeline closed = (RunningPipeline) pipeline().start();
+        closed.close();
+        assertThat(closed.awaitPlaceInLog(PATIENCE)).isTrue();
+
+        try (RunningPipeline pipeline = (RunningPipeline) pipeline().start()) {
+            assertThat(pipeline.awaitPlaceInLog(Duration.ofMillis(1))).isFalse();
+            source.obstructed = false;
+            assertThat(pipeline.awaitPlaceInLog(PATIENCE)).isTrue();
+        }
     }
 
     @Test
