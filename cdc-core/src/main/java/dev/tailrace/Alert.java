@@ -20,8 +20,8 @@ public interface Alert {
         /** A transaction has been open for long, and the log from its start on is needed until it ends. */
         LONG_TRANSACTION,
         /**
-         * The checkpoint store does not answer. Only {@link PipelineAdmin#status} raises it: a running pipeline fails
-         * and tries again.
+         * The checkpoint store does not answer, or only the sink's checkpoint can tell whether the log is lost and it was
+         * not read. Only {@link PipelineAdmin#status} raises it: a running pipeline fails and tries again.
          */
         STATE_UNREACHABLE
     }

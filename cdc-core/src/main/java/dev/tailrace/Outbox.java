@@ -65,10 +65,11 @@ public final class Outbox {
     }
 
     /**
-     * For a sink of your own, the event that a change stands for. Deletes, {@link TableEvent}s and changes of other
-     * tables stand for none.
+     * For a sink of your own, the event that a change stands for. Deletes, {@link TableEvent}s, changes of other tables
+     * and what the builder was told to pass over stand for none.
      *
-     * @throws TailraceException for an update, a non-transactional message, or a row that makes no whole event
+     * @throws TailraceException for a row that makes no whole event, and by default for an update or a
+     *     non-transactional message
      */
     public Optional<OutboxEvent> event(Change change) {
         return mapping.event(change);

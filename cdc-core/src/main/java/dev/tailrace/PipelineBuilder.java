@@ -122,7 +122,7 @@ public final class PipelineBuilder {
 
     /**
      * As {@link #startAt(String)}, for a position that is looked up only if the pipeline has no checkpoint, such as a
-     * {@code DebeziumOffset}.
+     * {@code DebeziumOffset}. It is asked again if that start is retried. A null or empty answer stops the pipeline.
      */
     public PipelineBuilder startAt(Supplier<String> position) {
         this.startAt = requireNonNull(position, "position");
@@ -330,7 +330,23 @@ public final class PipelineBuilder {
         }
         SnapshotMode mode = snapshotMode != null ? snapshotMode : SnapshotMode.FIRST;
         return new SnapshotOptions(
-                mode, startAt, snapshotParallelism, snapshotRate, snapshotChunkRows, resnapshotOnLostLog);
+                mode,
+                startAt == null ? null : checked(startAt),
+                snapshotParallelism,
+                snapshotRate,
+                snapshotChunkRows,
+                resnapshotOnLostLog);
+    }
+
+    private static Supplier<String> checked(Supplier<String> position) {
+        return () -> {
+            String found = position.get();
+            if (found == null || found.isBlank()) {
+                throw new TailraceException("The supplier given to startAt(...) has no position."
+                        + "\nFix: have it return one, or remove startAt(...) to begin with a snapshot.");
+            }
+            return found.strip();
+        };
     }
 
     private Outage outage() {

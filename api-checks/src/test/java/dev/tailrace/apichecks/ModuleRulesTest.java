@@ -72,9 +72,17 @@ class ModuleRulesTest {
                 .check(CLASSES);
     }
 
+    /** By name, since the JDK's classes are not read and so no exception is known to be a Throwable. */
     @Test
     void noLibraryPrints() {
-        noClasses().that(IN_A_LIBRARY).should(ACCESS_STANDARD_STREAMS).check(CLASSES);
+        noClasses()
+                .that(IN_A_LIBRARY)
+                .should(ACCESS_STANDARD_STREAMS)
+                .orShould()
+                .accessTargetWhere(describe(
+                        "it prints a stack",
+                        access -> access.getTarget().getFullName().matches(".*\\.(printStackTrace|dumpStack)\\(\\)")))
+                .check(CLASSES);
     }
 
     @Test

@@ -14,16 +14,24 @@ import com.tngtech.archunit.core.domain.JavaMember;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.domain.JavaType;
 import com.tngtech.archunit.core.domain.properties.HasModifiers;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** An internal type that a user can reach from the API could never change again. */
+/** An internal type that a user can reach from the API could never change again, and a library never be replaced. */
 class SignaturesTest {
     /** With {@code Source.connector()}, how a source module hands itself to core. Their Javadoc says so. */
     private static final Set<String> FOR_SOURCE_MODULES = Set.of(
             "dev.tailrace.SourceBuilder.<init>(java.lang.String, dev.tailrace.internal.selection.NameRules)",
             "dev.tailrace.SourceBuilder.options()");
+
+    /** The classes whose job is to meet another library, each with that library's package. */
+    private static final Map<String, String> ADAPTERS = Map.of(
+            "dev.tailrace.metrics.PipelineMetrics", "io.micrometer.",
+            "dev.tailrace.parquet.S3Landing", "software.amazon.awssdk.",
+            "dev.tailrace.connect.TailraceSourceConnector", "org.apache.kafka.",
+            "dev.tailrace.testkit.SinkContract", "org.junit.");
 
     @Test
     void noPublicMemberNamesAnInternalType() {
@@ -43,6 +51,27 @@ class SignaturesTest {
                 .should(have(describe(
                         "an internal supertype", type -> supertypesOf(type).anyMatch(INTERNAL))))
                 .check(CLASSES);
+    }
+
+    @Test
+    void onlyAnAdapterShowsAnotherLibrarysTypes() {
+        noClasses()
+                .that(describe("are API", SignaturesTest::isApi))
+                .should(have(describe("another library's type in a signature", SignaturesTest::showsAnotherLibrary)))
+                .check(CLASSES);
+    }
+
+    private static boolean showsAnotherLibrary(JavaClass api) {
+        String adapted = ADAPTERS.get(api.getName());
+        return Stream.concat(
+                        supertypesOf(api),
+                        api.getMembers().stream()
+                                .filter(SignaturesTest::isVisible)
+                                .flatMap(SignaturesTest::typesOf))
+                .filter(type -> !type.isPrimitive())
+                .map(JavaClass::getName)
+                .filter(name -> !name.matches("(java|javax\\.sql|dev\\.tailrace)\\..*"))
+                .anyMatch(name -> adapted == null || !name.startsWith(adapted));
     }
 
     private static boolean isApi(JavaClass type) {

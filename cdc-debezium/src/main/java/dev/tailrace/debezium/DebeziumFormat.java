@@ -26,7 +26,7 @@ public final class DebeziumFormat {
 
     /** Debezium's {@code time.precision.mode}. */
     public enum TimeMode {
-        /** Milliseconds, microseconds or nanoseconds, by the column's precision. */
+        /** Milliseconds, microseconds or nanoseconds, by the column's precision. MySQL's {@code TIME} is in microseconds. */
         ADAPTIVE,
         /** The same, but a time of day is always in microseconds. */
         ADAPTIVE_TIME_MICROSECONDS,

@@ -30,8 +30,8 @@ public final class DebeziumOffset implements Supplier<String> {
     }
 
     /**
-     * Takes JSON, or else the path of a file for {@link #inFile}. The JSON is one offset, the answer of Kafka Connect's
-     * REST API, or the keys and values of its offsets topic or of Debezium's JDBC store.
+     * Takes JSON, or else the path of a file for {@link #of(Path)}. The JSON is one offset, the answer of Kafka
+     * Connect's REST API, or the keys and values of its offsets topic or of Debezium's JDBC store.
      */
     public static DebeziumOffset of(String jsonOrPath) {
         if (jsonOrPath.isBlank()) {
@@ -39,11 +39,11 @@ public final class DebeziumOffset implements Supplier<String> {
         }
         return OffsetText.isJson(jsonOrPath)
                 ? new DebeziumOffset(() -> OffsetText.read(jsonOrPath), null)
-                : inFile(Path.of(jsonOrPath.strip()));
+                : of(Path.of(jsonOrPath.strip()));
     }
 
     /** Takes the file named by Debezium's {@code offset.storage.file.filename}, or one that holds JSON, of up to 16 MiB. */
-    public static DebeziumOffset inFile(Path file) {
+    public static DebeziumOffset of(Path file) {
         return new DebeziumOffset(() -> OffsetFile.read(file), null);
     }
 

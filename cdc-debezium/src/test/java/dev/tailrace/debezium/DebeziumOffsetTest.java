@@ -60,7 +60,7 @@ class DebeziumOffsetTest {
             assertThat(DebeziumOffset.of(file.toString()).get()).isEqualTo(PLACE);
         }
         Path wide = Files.writeString(folder.resolve("wide.json"), "\uFEFF" + OFFSET, UTF_16LE);
-        assertThat(DebeziumOffset.inFile(wide).get()).isEqualTo(PLACE);
+        assertThat(DebeziumOffset.of(wide).get()).isEqualTo(PLACE);
     }
 
     @Test
@@ -84,7 +84,7 @@ class DebeziumOffsetTest {
                 quoted(OFFSET))) {
             assertThat(DebeziumOffset.of(text).get()).as(text).isEqualTo(PLACE);
             Path file = Files.writeString(folder.resolve("offset.txt"), text);
-            assertThat(DebeziumOffset.inFile(file).get()).isEqualTo(PLACE);
+            assertThat(DebeziumOffset.of(file).get()).isEqualTo(PLACE);
         }
         assertRefused("| " + KEY + " | NULL |", "was reset");
         assertRefused(KEY + " | " + OFFSET.substring(40), "not JSON");
@@ -160,7 +160,7 @@ class DebeziumOffsetTest {
     @Test
     void aFileIsReadOnlyWhenAskedForAndThenOnce() throws IOException {
         Path file = folder.resolve("later");
-        DebeziumOffset offset = DebeziumOffset.inFile(file);
+        DebeziumOffset offset = DebeziumOffset.of(file);
         assertRefused(offset, "no such file", file.toString());
 
         Files.writeString(file, OFFSET);

@@ -109,7 +109,8 @@ public final class PostgresSource implements Source {
         /**
          * The source with the options so far. It does not connect yet.
          *
-         * @throws IllegalArgumentException if a slot is named for an ephemeral source, or without its publication
+         * @throws IllegalArgumentException if a slot is named for an ephemeral source, or without its publication,
+         *     or if messages are asked for with {@code transactionStreaming(true)}
          */
         public PostgresSource build() {
             options().ofReplica().ifPresent(replica -> Connections.checkUrl(replica.url()));

@@ -21,15 +21,18 @@ public interface RowEvent<R> {
     /**
      * The new row; null for a delete.
      *
-     * @throws TailraceException if the event {@linkplain #isPartial is partial}, unless the listener takes
-     *     {@linkplain TailraceListener#absentAsNull absent columns as null}
+     * @throws TailraceException if the record cannot hold a value; or if the event {@linkplain #isPartial is partial},
+     *     unless the listener takes {@linkplain TailraceListener#absentAsNull absent columns as null}
      */
     @Nullable
     R after();
 
     /**
-     * The old row, or null if the log has too little of it for the record. PostgreSQL logs only the key unless the table
-     * has {@code REPLICA IDENTITY FULL}.
+     * The old row; null if the log has none. Also null if it has too little for the record, unless the listener takes
+     * {@linkplain TailraceListener#absentAsNull absent columns as null}. PostgreSQL logs only the key unless the table has
+     * {@code REPLICA IDENTITY FULL}.
+     *
+     * @throws TailraceException if the record cannot hold a value
      */
     @Nullable
     R before();

@@ -72,6 +72,17 @@ class SnapshotModesTest extends ModelFixture {
     }
 
     @Test
+    void aSuppliedPositionThatIsMissingIsAStopAndOneWithALineEndIsTaken() {
+        IntStream.of(1, 2, 3).forEach(id -> table.commit(transaction -> transaction.put(id)));
+        for (String none : new String[] {null, " "}) {
+            assertThatThrownBy(() -> run(pipeline().startAt(() -> none)))
+                    .hasMessageContainingAll("startAt(...) has no position", "Fix:");
+        }
+        run(pipeline().startAt(() -> ModelTable.positionOf(1, 1) + "\r\n"));
+        assertThat(sink.ids(Operation.INSERT)).containsExactly(2, 3);
+    }
+
+    @Test
     void aGivenPositionDoesNotTurnLaterSnapshotsOff() {
         table.commit(transaction -> transaction.put(1));
         PipelineBuilder from =

@@ -53,7 +53,7 @@ class BinlogHandOverTest {
         Map<String, String> settings = DebeziumRun.mysql(server, db, state);
         settings.putAll(Map.of("tombstones.on.delete", "false", "heartbeat.interval.ms", "0"));
         settings.putAll(more);
-        Follower heir = heir(db, DebeziumOffset.inFile(DebeziumRun.offsetFile(state)));
+        Follower heir = heir(db, DebeziumOffset.of(DebeziumRun.offsetFile(state)));
 
         DebeziumRun debezium = DebeziumRun.start(settings);
         debezium.await(records -> records.size() == READS);

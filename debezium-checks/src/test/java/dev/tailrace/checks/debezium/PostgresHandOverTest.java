@@ -41,7 +41,7 @@ class PostgresHandOverTest {
             settings.putAll(Map.of("tombstones.on.delete", "false", "heartbeat.interval.ms", "0"));
             String slot = settings.get("slot.name");
             Path file = DebeziumRun.offsetFile(state);
-            Follower heir = heir(db, slot).with(builder -> builder.startAt(DebeziumOffset.inFile(file)));
+            Follower heir = heir(db, slot).with(builder -> builder.startAt(DebeziumOffset.of(file)));
 
             DebeziumRun first = DebeziumRun.start(settings);
             List<SourceRecord> reads = first.await(records -> records.size() == 2);
