@@ -1,7 +1,6 @@
 package dev.tailrace.internal.pipeline;
 
 import dev.tailrace.Change;
-import dev.tailrace.CheckpointingSink;
 import dev.tailrace.Operation;
 import dev.tailrace.PipelineListener;
 import dev.tailrace.RetryableException;
@@ -85,10 +84,7 @@ final class Delivery {
         if (batch.followsGap()) {
             tell(PipelineListener::onGap);
         }
-        if (!batch.changes().isEmpty() || sink instanceof CheckpointingSink) {
-            sink.write(batch);
-            Threads.requireNoInterrupt();
-        }
+        batch.writeTo(sink);
         stream.ack(batch);
         stream.steering().changes().addAndGet(batch.changes().size());
         boolean inside = CutBatch.endsInsideTransaction(batch.changes())

@@ -2,16 +2,9 @@ package dev.tailrace.internal.pipeline;
 
 import java.util.concurrent.TimeUnit;
 
-/** What interrupts mean at clean-up. */
+/** Joins threads at clean-up, which an interrupt must not cut short. */
 public final class Threads {
     private Threads() {}
-
-    /** Code that cannot throw when it is interrupted returns instead, perhaps with its work undone. */
-    public static void requireNoInterrupt() throws InterruptedException {
-        if (Thread.interrupted()) {
-            throw new InterruptedException("The sink was interrupted.");
-        }
-    }
 
     /** Waits up to the time for the thread to end, and returns whether an interrupt was swallowed meanwhile. */
     public static boolean join(Thread thread, long millis) {

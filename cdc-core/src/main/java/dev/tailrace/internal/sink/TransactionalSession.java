@@ -13,7 +13,6 @@ import dev.tailrace.internal.jdbc.Borrowed;
 import dev.tailrace.internal.jdbc.Engine;
 import dev.tailrace.internal.jdbc.Failures;
 import dev.tailrace.internal.jdbc.WriterLock;
-import dev.tailrace.internal.pipeline.Threads;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Savepoint;
@@ -152,7 +151,7 @@ public final class TransactionalSession implements AutoCloseable {
             return;
         } else if (deadLetters == null) {
             writer.write(guarded, BatchPart.durableOnReturn(batch, batch.changes()));
-            Threads.requireNoInterrupt();
+            Interrupts.requireNone();
             return;
         }
         Rejections.DEFAULT.isolate(
@@ -161,7 +160,7 @@ public final class TransactionalSession implements AutoCloseable {
                     Savepoint before = connection.setSavepoint();
                     try {
                         writer.write(guarded, BatchPart.durableOnReturn(batch, changes));
-                        Threads.requireNoInterrupt();
+                        Interrupts.requireNone();
                     } catch (Exception e) {
                         undo(before, e);
                         throw e;

@@ -3,6 +3,8 @@ package dev.tailrace.internal.sink;
 import dev.tailrace.Acknowledgement;
 import dev.tailrace.Batch;
 import dev.tailrace.Change;
+import dev.tailrace.CheckpointingSink;
+import dev.tailrace.Sink;
 import dev.tailrace.internal.checkpoint.PipelineState;
 import java.util.Collections;
 import java.util.List;
@@ -25,6 +27,14 @@ public abstract class WholeBatch implements Batch {
     }
 
     protected abstract Acknowledgement receipt();
+
+    /** An empty batch goes only to a sink that keeps the checkpoint. */
+    public final void writeTo(Sink sink) throws Exception {
+        if (!changes.isEmpty() || sink instanceof CheckpointingSink) {
+            sink.write(this);
+            Interrupts.requireNone();
+        }
+    }
 
     @Override
     public final List<Change> changes() {

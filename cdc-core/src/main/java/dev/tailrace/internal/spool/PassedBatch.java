@@ -1,10 +1,8 @@
 package dev.tailrace.internal.spool;
 
 import dev.tailrace.Acknowledgement;
-import dev.tailrace.CheckpointingSink;
 import dev.tailrace.Sink;
 import dev.tailrace.internal.checkpoint.PipelineState;
-import dev.tailrace.internal.pipeline.Threads;
 import dev.tailrace.internal.sink.WholeBatch;
 
 /** A batch as the real sink gets it, from the queue or straight from the pipeline. */
@@ -16,11 +14,8 @@ final class PassedBatch extends WholeBatch {
         this.receipt = receipt;
     }
 
-    void writeTo(Sink sink) throws Exception {
-        if (!changes().isEmpty() || sink instanceof CheckpointingSink) {
-            sink.write(this);
-            Threads.requireNoInterrupt();
-        }
+    void deliverTo(Sink sink) throws Exception {
+        writeTo(sink);
         if (!isDeferred()) {
             receipt.durable();
         }

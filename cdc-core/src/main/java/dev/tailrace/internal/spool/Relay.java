@@ -330,7 +330,7 @@ final class Relay {
         PipelineState checkpoint = stamped(entry.checkpoint());
         SinkLedger.Given given =
                 ledger.issue(checkpoint, place, !entry.changes().isEmpty());
-        new PassedBatch(entry, checkpoint, catchesUp && !needsReconnect(), given).writeTo(sink);
+        new PassedBatch(entry, checkpoint, catchesUp && !needsReconnect(), given).deliverTo(sink);
         return given;
     }
 

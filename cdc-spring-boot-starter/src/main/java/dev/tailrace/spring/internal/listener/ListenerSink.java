@@ -13,6 +13,7 @@ import dev.tailrace.TableEvent;
 import dev.tailrace.TableId;
 import dev.tailrace.TableSchema;
 import dev.tailrace.TailraceException;
+import dev.tailrace.internal.sink.Interrupts;
 import dev.tailrace.internal.sink.Misuse;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -141,10 +142,11 @@ public final class ListenerSink implements Sink {
         }
     }
 
-    /** A method that cannot throw {@link InterruptedException} returns instead, with its work undone. */
+    /** A method may also swallow the interrupt that comes with an abort. */
     private void call(Listener listener, Object argument) throws Exception {
         listener.call(argument);
-        if (aborted || Thread.currentThread().isInterrupted()) {
+        Interrupts.requireNone(listener);
+        if (aborted) {
             throw new InterruptedException(listener + " was interrupted.");
         }
     }
