@@ -4,7 +4,7 @@ import dev.tailrace.Column;
 import dev.tailrace.ColumnType;
 import dev.tailrace.SchemaPolicy;
 import dev.tailrace.TableSchema;
-import dev.tailrace.internal.source.Advice;
+import dev.tailrace.internal.source.UnseenStep;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -17,16 +17,14 @@ public final class SchemaRules {
 
     private SchemaRules() {}
 
-    /**
-     * Throws unless the policy lets the change through.
-     *
-     * @param unseen steps that need a guess and that the two shapes do not show
-     */
-    static void check(SchemaPolicy policy, TableSchema was, TableSchema now, List<String> unseen) {
+    /** Throws unless the policy lets the change through. */
+    static void check(SchemaPolicy policy, TableSchema was, TableSchema now, List<UnseenStep> unseen) {
         List<String> unsafe = unsafeSteps(was, now, unseen);
         boolean shapePasses = onlyAddsLabels(was, now) || (policy == SchemaPolicy.ADDITIVE && unsafe.isEmpty());
         if (policy != SchemaPolicy.EVOLVE && !(shapePasses && unseen.isEmpty())) {
-            throw SchemaStop.changed(policy, was, now, unsafe.isEmpty() ? unseen : unsafe, shapePasses);
+            List<String> steps =
+                    unsafe.isEmpty() ? unseen.stream().map(UnseenStep::words).toList() : unsafe;
+            throw SchemaStop.changed(policy, was, now, steps, shapePasses);
         }
     }
 
@@ -47,14 +45,17 @@ public final class SchemaRules {
         return true;
     }
 
-    private static List<String> unsafeSteps(TableSchema was, TableSchema now, List<String> unseen) {
+    private static List<String> unsafeSteps(TableSchema was, TableSchema now, List<UnseenStep> unseen) {
         List<String> steps = new ArrayList<>();
         int lastIndex = -1;
         for (Column old : was.columns()) {
             int index = now.indexOf(old.name());
             if (index < 0) {
-                String later = Advice.addedLater(old.name());
-                steps.add(unseen.contains(later) ? later : "column " + old.name() + " is dropped, renamed or excluded");
+                UnseenStep later = new UnseenStep.AddedLater(old.name());
+                steps.add(
+                        unseen.contains(later)
+                                ? later.words()
+                                : "column " + old.name() + " is dropped, renamed or excluded");
                 continue;
             }
             ColumnType type = now.columns().get(index).type();

@@ -15,6 +15,7 @@ import dev.tailrace.internal.source.Inspection;
 import dev.tailrace.internal.source.Snapshot;
 import dev.tailrace.internal.source.SourceSession;
 import dev.tailrace.internal.source.SourceTable;
+import dev.tailrace.internal.source.UnseenStep;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -118,7 +119,7 @@ final class Snapshots implements AutoCloseable {
             }
             SourceTable table = view.table(id);
             TableState known = batcher.tables().get(id);
-            List<String> replaced = known == null ? List.of() : view.replacedSince(known);
+            List<UnseenStep> replaced = known == null ? List.of() : view.replacedSince(known);
             if (known != null) {
                 batcher.screen().requireStillMasked(known.schema(), table.schema());
                 SchemaRules.check(

@@ -24,6 +24,7 @@ import dev.tailrace.internal.source.Advice;
 import dev.tailrace.internal.source.LogEvents;
 import dev.tailrace.internal.source.LogLostException;
 import dev.tailrace.internal.source.RowLimit;
+import dev.tailrace.internal.source.UnseenStep;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -183,7 +184,7 @@ final class TransactionAssembler implements LogEvents {
     }
 
     @Override
-    public void reshapedBy(TableSchema now, List<String> steps) {
+    public void reshapedBy(TableSchema now, List<UnseenStep> steps) {
         TableState state = followed(now.table());
         if (state != null && !steps.isEmpty() && mayStopFor(now.table())) {
             SchemaRules.check(policy, state.schema(), now, steps);

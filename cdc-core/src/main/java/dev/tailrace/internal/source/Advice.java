@@ -48,15 +48,6 @@ public final class Advice {
                 "A key that the checkpoint holds for " + table + " does not fit the table.\nFix: " + resnapshot(table));
     }
 
-    public static String nameReused(String column) {
-        return "column " + column + " is dropped or renamed, and another has its name";
-    }
-
-    /** For a pipeline that started at a given position, and so knows a later shape than the log's. */
-    public static String addedLater(String column) {
-        return "column " + column + " was added after the place where the pipeline started, so the first rows lack it";
-    }
-
     public static String resnapshot(TableId table) {
         return "run `cdc resnapshot` (admin().resnapshot() in the API) for " + table + ", then start again."
                 + " The table is read anew, and rows that the source no longer has are swept.";

@@ -46,7 +46,7 @@ public interface LogEvents {
     default void gone(TableId table, String what) {}
 
     /** On its way to this shape the table took steps that need a guess, which the shapes alone do not show. */
-    default void reshapedBy(TableSchema now, List<String> steps) {}
+    default void reshapedBy(TableSchema now, List<UnseenStep> steps) {}
 
     /** Rows changed that the log does not show, so the table must be read again. */
     void stale(TableId table, String reason);

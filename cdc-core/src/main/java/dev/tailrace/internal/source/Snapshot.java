@@ -48,7 +48,7 @@ public interface Snapshot extends AutoCloseable {
     SourceTable table(TableId table);
 
     /** What the catalog shows to have been dropped or replaced since, where the table's shape may not. */
-    default List<String> replacedSince(TableState known) {
+    default List<UnseenStep> replacedSince(TableState known) {
         return List.of();
     }
 

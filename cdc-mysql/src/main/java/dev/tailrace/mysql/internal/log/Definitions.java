@@ -10,6 +10,7 @@ import dev.tailrace.internal.json.JsonObject;
 import dev.tailrace.internal.json.JsonText;
 import dev.tailrace.internal.source.Advice;
 import dev.tailrace.internal.source.LogEvents;
+import dev.tailrace.internal.source.UnseenStep;
 import dev.tailrace.mysql.internal.charset.Collation;
 import dev.tailrace.mysql.internal.connection.Server;
 import dev.tailrace.mysql.internal.sql.Effect;
@@ -184,14 +185,14 @@ final class Definitions implements StatementParser.Known {
         }
         TableSchema now = context.schema(captured.id, altered.definition());
         Rules rules = context.selection().rules();
-        List<String> steps = new ArrayList<>();
+        List<UnseenStep> steps = new ArrayList<>();
         altered.lostNames().forEach((old, name) -> {
             if (context.selection().excludes(captured.id, old) && now.indexOf(name) >= 0) {
                 throw new PreflightException(List.of(Advice.mayBeUnveiled(captured.id, old, name)));
             } else if (rules.masks(captured.id, old) && now.indexOf(name) >= 0 && !rules.masks(captured.id, name)) {
                 throw new PreflightException(List.of(Advice.mayBeUnmasked(captured.id, old, name)));
             } else if (now.indexOf(old) >= 0) {
-                steps.add(Advice.nameReused(old));
+                steps.add(new UnseenStep.NameReused(old));
             }
         });
         events.reshapedBy(now, steps);

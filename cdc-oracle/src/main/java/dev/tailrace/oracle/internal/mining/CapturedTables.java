@@ -12,6 +12,7 @@ import dev.tailrace.internal.filter.Rules;
 import dev.tailrace.internal.selection.TableSelection;
 import dev.tailrace.internal.source.Advice;
 import dev.tailrace.internal.source.LogEvents;
+import dev.tailrace.internal.source.UnseenStep;
 import dev.tailrace.oracle.internal.catalog.CatalogTable;
 import dev.tailrace.oracle.internal.catalog.TableChecks;
 import dev.tailrace.oracle.internal.ddl.DdlParser;
@@ -194,20 +195,20 @@ final class CapturedTables implements FollowedTables {
         TableId id = table.id();
         TableSchema schema = now.schema(selection);
         Rules rules = selection.rules();
-        List<String> steps = new ArrayList<>();
+        List<UnseenStep> steps = new ArrayList<>();
         lostNames.forEach((old, name) -> {
             if (selection.excludes(id, old) && schema.indexOf(name) >= 0) {
                 throw new PreflightException(List.of(Advice.mayBeUnveiled(id, old, name)));
             } else if (rules.masks(id, old) && schema.indexOf(name) >= 0 && !rules.masks(id, name)) {
                 throw new PreflightException(List.of(Advice.mayBeUnmasked(id, old, name)));
             } else if (schema.indexOf(old) >= 0 && table.schema(selection).indexOf(old) >= 0) {
-                steps.add(Advice.nameReused(old));
+                steps.add(new UnseenStep.NameReused(old));
             }
         });
         events.reshapedBy(schema, steps);
         Layout lasting = table.layout().without(lostNames.keySet()).without(lostNames.values());
         adopt(table, now.after(table.withLayout(lasting)), ordinal, events);
-        steps.forEach(step -> events.stale(id, step));
+        steps.forEach(step -> events.stale(id, step.words()));
     }
 
     /** Follows the table that has the name today, unless it is the one that is followed. */

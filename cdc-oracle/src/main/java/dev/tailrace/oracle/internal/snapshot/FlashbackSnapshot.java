@@ -16,6 +16,7 @@ import dev.tailrace.internal.source.ChunkedTable;
 import dev.tailrace.internal.source.Snapshot;
 import dev.tailrace.internal.source.SourceTable;
 import dev.tailrace.internal.source.TableChangedException;
+import dev.tailrace.internal.source.UnseenStep;
 import dev.tailrace.oracle.internal.catalog.CatalogTable;
 import dev.tailrace.oracle.internal.catalog.TableChecks;
 import dev.tailrace.oracle.internal.connection.Ora;
@@ -124,13 +125,15 @@ public final class FlashbackSnapshot implements Snapshot {
     }
 
     @Override
-    public List<String> replacedSince(TableState known) {
+    public List<UnseenStep> replacedSince(TableState known) {
         CatalogTable was = CatalogTable.of(known);
         CatalogTable now = reader(was.id()).table();
         TableChecks.unveiled(was, now, context.selection()).ifPresent(finding -> {
             throw new PreflightException(List.of(finding));
         });
-        return now.object() == was.object() ? List.of() : List.of("another table has taken its name");
+        return now.object() == was.object()
+                ? List.of()
+                : List.of(new UnseenStep.TableReplaced("another table has taken its name"));
     }
 
     @Override

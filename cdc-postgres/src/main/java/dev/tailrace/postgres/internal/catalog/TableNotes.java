@@ -7,6 +7,7 @@ import dev.tailrace.PreflightException;
 import dev.tailrace.internal.checkpoint.TableState;
 import dev.tailrace.internal.source.Advice;
 import dev.tailrace.internal.source.SourceTable;
+import dev.tailrace.internal.source.UnseenStep;
 import dev.tailrace.postgres.internal.replication.Publication;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -118,9 +119,9 @@ public final class TableNotes {
     }
 
     /** What took over a name. A column that is dropped or renamed and then added again has a new number. */
-    public static List<String> replacedSince(TableState known, PgTable table) {
+    public static List<UnseenStep> replacedSince(TableState known, PgTable table) {
         if (!areOf(known.notes(), table.oid())) {
-            return List.of(REPLACED);
+            return List.of(new UnseenStep.TableReplaced(REPLACED));
         }
 
         List<String> numbers =
@@ -135,7 +136,8 @@ public final class TableNotes {
                         ? !numbers.get(i)
                                 .equals(present.getOrDefault(columns.get(i).name(), numbers.get(i)))
                         : !present.containsValue(numbers.get(i)))
-                .mapToObj(i -> Advice.nameReused(columns.get(i).name()))
+                .<UnseenStep>mapToObj(
+                        i -> new UnseenStep.NameReused(columns.get(i).name()))
                 .toList();
     }
 

@@ -10,8 +10,8 @@ import dev.tailrace.TableSchema;
 import dev.tailrace.TailraceException;
 import dev.tailrace.internal.checkpoint.TableState;
 import dev.tailrace.internal.selection.SqlNames;
-import dev.tailrace.internal.source.Advice;
 import dev.tailrace.internal.source.LogEvents;
+import dev.tailrace.internal.source.UnseenStep;
 import dev.tailrace.postgres.internal.catalog.Catalog;
 import dev.tailrace.postgres.internal.catalog.PgColumn;
 import dev.tailrace.postgres.internal.catalog.PgTable;
@@ -102,7 +102,7 @@ public final class RelationBinder implements Relations {
                 TableNotes.requireNoneUnveiled(state, present);
                 // Columns are only ever appended, so one that is new and not at the end was there under another name.
                 if (!keepsPlaces(state.schema(), schema)) {
-                    List<String> replaced = TableNotes.replacedSince(state, present);
+                    List<UnseenStep> replaced = TableNotes.replacedSince(state, present);
                     events.reshapedBy(
                             schema,
                             replaced.isEmpty() ? addedLater(schema, state.schema(), present.schema()) : replaced);
@@ -128,13 +128,13 @@ public final class RelationBinder implements Relations {
     }
 
     /** A column that the table had at our first look and still has was not dropped: the log has yet to come to it. */
-    private static List<String> addedLater(TableSchema logged, TableSchema known, TableSchema present) {
+    private static List<UnseenStep> addedLater(TableSchema logged, TableSchema known, TableSchema present) {
         return !keepsPlaces(logged, known)
                 ? List.of()
                 : known.columns().stream()
                         .map(Column::name)
                         .filter(name -> logged.indexOf(name) < 0 && present.indexOf(name) >= 0)
-                        .map(Advice::addedLater)
+                        .<UnseenStep>map(UnseenStep.AddedLater::new)
                         .toList();
     }
 

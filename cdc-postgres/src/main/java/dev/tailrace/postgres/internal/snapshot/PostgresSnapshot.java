@@ -15,6 +15,7 @@ import dev.tailrace.internal.source.ChunkedTable;
 import dev.tailrace.internal.source.RowLimit;
 import dev.tailrace.internal.source.Snapshot;
 import dev.tailrace.internal.source.SourceTable;
+import dev.tailrace.internal.source.UnseenStep;
 import dev.tailrace.postgres.internal.catalog.Catalog;
 import dev.tailrace.postgres.internal.catalog.CatalogStamp;
 import dev.tailrace.postgres.internal.catalog.KeyIndex;
@@ -87,7 +88,7 @@ public final class PostgresSnapshot implements Snapshot {
     }
 
     @Override
-    public List<String> replacedSince(TableState known) {
+    public List<UnseenStep> replacedSince(TableState known) {
         PgTable table = requireNonNull(tables.get(known.schema().table()));
         TableNotes.requireNoneUnveiled(known, table);
         return TableNotes.replacedSince(known, table);

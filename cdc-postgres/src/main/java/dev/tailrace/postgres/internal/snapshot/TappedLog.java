@@ -9,6 +9,7 @@ import dev.tailrace.internal.change.MessageTable;
 import dev.tailrace.internal.source.LogEvents;
 import dev.tailrace.internal.source.LogReader;
 import dev.tailrace.internal.source.RowLimit;
+import dev.tailrace.internal.source.UnseenStep;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -97,7 +98,7 @@ final class TappedLog implements LogReader {
         }
 
         @Override
-        public void reshapedBy(TableSchema now, List<String> steps) {
+        public void reshapedBy(TableSchema now, List<UnseenStep> steps) {
             events.reshapedBy(now, steps);
         }
 

@@ -9,6 +9,7 @@ import dev.tailrace.internal.checkpoint.TableState;
 import dev.tailrace.internal.selection.TableSelection;
 import dev.tailrace.internal.source.Advice;
 import dev.tailrace.internal.source.SourceTable;
+import dev.tailrace.internal.source.UnseenStep;
 import dev.tailrace.sqlserver.internal.capture.Lsn;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -104,14 +105,14 @@ public record TableNotes(Map<String, String> entries) {
     }
 
     /** What has taken over a name since, which the shapes alone do not show. */
-    public List<String> replacedIn(Table now, TableSchema known) {
+    public List<UnseenStep> replacedIn(Table now, TableSchema known) {
         if (now.objectId() != objectId()) {
-            return List.of("the table is dropped or renamed, and another has its name");
+            return List.of(new UnseenStep.TableReplaced("the table is dropped or renamed, and another has its name"));
         }
         return now.selected().stream()
                 .filter(column -> known.indexOf(column.name()) >= 0)
                 .filter(column -> columnId(column.name()) != 0 && columnId(column.name()) != column.id())
-                .map(column -> Advice.nameReused(column.name()))
+                .<UnseenStep>map(column -> new UnseenStep.NameReused(column.name()))
                 .toList();
     }
 

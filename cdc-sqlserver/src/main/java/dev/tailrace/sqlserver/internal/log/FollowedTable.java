@@ -11,6 +11,7 @@ import dev.tailrace.TailraceException;
 import dev.tailrace.internal.checkpoint.TableState;
 import dev.tailrace.internal.source.Advice;
 import dev.tailrace.internal.source.LogEvents;
+import dev.tailrace.internal.source.UnseenStep;
 import dev.tailrace.sqlserver.internal.capture.Lsn;
 import dev.tailrace.sqlserver.internal.catalog.CapturedColumns;
 import dev.tailrace.sqlserver.internal.catalog.Instance;
@@ -160,7 +161,7 @@ final class FollowedTable {
                             + Fixes.grantTable(id(), context.database().user()))
                     : Advice.tableGone(id());
         }
-        List<String> replaced = notes.replacedIn(now, schema);
+        List<UnseenStep> replaced = notes.replacedIn(now, schema);
         if (!now.schema().equals(schema) || !replaced.isEmpty()) {
             notes.requireNoneUnveiled(now, schema, context.selection());
             events.reshapedBy(now.schema(), replaced);

@@ -15,6 +15,7 @@ import dev.tailrace.internal.source.Snapshot;
 import dev.tailrace.internal.source.SourceTable;
 import dev.tailrace.internal.source.TableChangedException;
 import dev.tailrace.internal.source.TableLockedException;
+import dev.tailrace.internal.source.UnseenStep;
 import dev.tailrace.sqlserver.internal.capture.Commit;
 import dev.tailrace.sqlserver.internal.capture.Fence;
 import dev.tailrace.sqlserver.internal.capture.Lsn;
@@ -159,7 +160,7 @@ public final class Snapshots implements AutoCloseable {
         }
 
         @Override
-        public List<String> replacedSince(TableState known) {
+        public List<UnseenStep> replacedSince(TableState known) {
             Table table = described(known.schema().table());
             TableNotes notes = TableNotes.of(known);
             notes.requireNoneUnveiled(table, known.schema(), context.selection());
