@@ -5,11 +5,11 @@ import dev.tailrace.PreflightException;
 import dev.tailrace.TableId;
 import dev.tailrace.TableSchema;
 import dev.tailrace.internal.checkpoint.TableState;
-import dev.tailrace.internal.filter.Rules;
 import dev.tailrace.internal.json.JsonObject;
 import dev.tailrace.internal.json.JsonText;
 import dev.tailrace.internal.source.Advice;
 import dev.tailrace.internal.source.LogEvents;
+import dev.tailrace.internal.source.RenamedColumns;
 import dev.tailrace.internal.source.UnseenStep;
 import dev.tailrace.mysql.internal.charset.Collation;
 import dev.tailrace.mysql.internal.connection.Server;
@@ -17,7 +17,6 @@ import dev.tailrace.mysql.internal.sql.Effect;
 import dev.tailrace.mysql.internal.sql.StatementParser;
 import dev.tailrace.mysql.internal.table.DefinitionFormat;
 import dev.tailrace.mysql.internal.table.TableDefinition;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -184,17 +183,11 @@ final class Definitions implements StatementParser.Known {
             return;
         }
         TableSchema now = context.schema(captured.id, altered.definition());
-        Rules rules = context.selection().rules();
-        List<UnseenStep> steps = new ArrayList<>();
-        altered.lostNames().forEach((old, name) -> {
-            if (context.selection().excludes(captured.id, old) && now.indexOf(name) >= 0) {
-                throw new PreflightException(List.of(Advice.mayBeUnveiled(captured.id, old, name)));
-            } else if (rules.masks(captured.id, old) && now.indexOf(name) >= 0 && !rules.masks(captured.id, name)) {
-                throw new PreflightException(List.of(Advice.mayBeUnmasked(captured.id, old, name)));
-            } else if (now.indexOf(old) >= 0) {
-                steps.add(new UnseenStep.NameReused(old));
-            }
-        });
+        RenamedColumns.requireStillHidden(context.selection(), captured.id, now, altered.lostNames());
+        List<UnseenStep> steps = altered.lostNames().keySet().stream()
+                .filter(old -> now.indexOf(old) >= 0)
+                .<UnseenStep>map(UnseenStep.NameReused::new)
+                .toList();
         events.reshapedBy(now, steps);
     }
 

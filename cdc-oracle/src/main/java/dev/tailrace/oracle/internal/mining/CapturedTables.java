@@ -8,10 +8,9 @@ import dev.tailrace.PreflightException;
 import dev.tailrace.TableId;
 import dev.tailrace.TableSchema;
 import dev.tailrace.internal.checkpoint.TableState;
-import dev.tailrace.internal.filter.Rules;
 import dev.tailrace.internal.selection.TableSelection;
-import dev.tailrace.internal.source.Advice;
 import dev.tailrace.internal.source.LogEvents;
+import dev.tailrace.internal.source.RenamedColumns;
 import dev.tailrace.internal.source.UnseenStep;
 import dev.tailrace.oracle.internal.catalog.CatalogTable;
 import dev.tailrace.oracle.internal.catalog.TableChecks;
@@ -194,17 +193,12 @@ final class CapturedTables implements FollowedTables {
         }
         TableId id = table.id();
         TableSchema schema = now.schema(selection);
-        Rules rules = selection.rules();
-        List<UnseenStep> steps = new ArrayList<>();
-        lostNames.forEach((old, name) -> {
-            if (selection.excludes(id, old) && schema.indexOf(name) >= 0) {
-                throw new PreflightException(List.of(Advice.mayBeUnveiled(id, old, name)));
-            } else if (rules.masks(id, old) && schema.indexOf(name) >= 0 && !rules.masks(id, name)) {
-                throw new PreflightException(List.of(Advice.mayBeUnmasked(id, old, name)));
-            } else if (schema.indexOf(old) >= 0 && table.schema(selection).indexOf(old) >= 0) {
-                steps.add(new UnseenStep.NameReused(old));
-            }
-        });
+        RenamedColumns.requireStillHidden(selection, id, schema, lostNames);
+        List<UnseenStep> steps = lostNames.keySet().stream()
+                .filter(old ->
+                        schema.indexOf(old) >= 0 && table.schema(selection).indexOf(old) >= 0)
+                .<UnseenStep>map(UnseenStep.NameReused::new)
+                .toList();
         events.reshapedBy(schema, steps);
         Layout lasting = table.layout().without(lostNames.keySet()).without(lostNames.values());
         adopt(table, now.after(table.withLayout(lasting)), ordinal, events);
