@@ -2,9 +2,9 @@ package dev.tailrace.oracle.internal.logfile;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.tailrace.internal.source.Pause;
 import dev.tailrace.oracle.internal.connection.Connections;
 import dev.tailrace.oracle.internal.connection.Ora;
-import dev.tailrace.oracle.internal.connection.Pause;
 import dev.tailrace.oracle.internal.sql.MiningSql;
 import dev.tailrace.oracle.internal.sql.ServerSql;
 import java.math.BigDecimal;

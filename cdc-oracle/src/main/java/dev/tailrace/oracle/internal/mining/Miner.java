@@ -5,9 +5,9 @@ import static java.util.stream.Collectors.joining;
 
 import dev.tailrace.RetryableException;
 import dev.tailrace.internal.source.LogLostException;
+import dev.tailrace.internal.source.Pause;
 import dev.tailrace.oracle.internal.connection.Connections;
 import dev.tailrace.oracle.internal.connection.Ora;
-import dev.tailrace.oracle.internal.connection.Pause;
 import dev.tailrace.oracle.internal.logfile.LogFile;
 import dev.tailrace.oracle.internal.logfile.LogSet;
 import dev.tailrace.oracle.internal.logfile.RedoThread;

@@ -2,8 +2,8 @@ package dev.tailrace.oracle.internal.snapshot;
 
 import dev.tailrace.RetryableException;
 import dev.tailrace.TableId;
+import dev.tailrace.internal.source.Pause;
 import dev.tailrace.oracle.internal.connection.Ora;
-import dev.tailrace.oracle.internal.connection.Pause;
 import dev.tailrace.oracle.internal.sql.TableSql;
 import java.sql.Connection;
 import java.sql.SQLException;

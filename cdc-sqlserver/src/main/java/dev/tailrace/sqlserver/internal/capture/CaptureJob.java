@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.tailrace.Alert;
 import dev.tailrace.Finding;
 import dev.tailrace.internal.jdbc.Sql;
+import dev.tailrace.internal.source.Pause;
 import dev.tailrace.internal.source.SourceAlerts;
 import dev.tailrace.sqlserver.internal.connection.Database;
 import dev.tailrace.sqlserver.internal.connection.ServerErrors;

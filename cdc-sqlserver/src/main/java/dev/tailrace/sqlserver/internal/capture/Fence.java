@@ -2,6 +2,7 @@ package dev.tailrace.sqlserver.internal.capture;
 
 import dev.tailrace.Finding;
 import dev.tailrace.RetryableException;
+import dev.tailrace.internal.source.Pause;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;

@@ -1,4 +1,4 @@
-package dev.tailrace.sqlserver.internal.capture;
+package dev.tailrace.internal.source;
 
 import dev.tailrace.RetryableException;
 
