@@ -2,8 +2,7 @@ package dev.tailrace.postgres.internal;
 
 import dev.tailrace.TableSchema;
 import dev.tailrace.internal.checkpoint.PipelineState;
-import dev.tailrace.internal.jdbc.JdbcUrl;
-import dev.tailrace.internal.selection.NameRules;
+import dev.tailrace.internal.source.ConfiguredConnector;
 import dev.tailrace.internal.source.Connector;
 import dev.tailrace.internal.source.Declarations;
 import dev.tailrace.internal.source.SourceOptions;
@@ -16,7 +15,6 @@ import dev.tailrace.postgres.internal.replication.History;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,17 +32,7 @@ public record PostgresConnector(
         TransactionStreaming streaming,
         MessagePrefixes messages,
         Map<String, History.Read> lastRead)
-        implements Connector {
-    @Override
-    public Optional<JdbcUrl> url() {
-        return Optional.of(options.url());
-    }
-
-    @Override
-    public NameRules names() {
-        return options.names();
-    }
-
+        implements ConfiguredConnector {
     @Override
     public Connector reselect(List<String> added, List<String> removed) {
         return new PostgresConnector(

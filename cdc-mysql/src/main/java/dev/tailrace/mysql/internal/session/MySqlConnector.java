@@ -4,8 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tailrace.TableSchema;
 import dev.tailrace.internal.checkpoint.PipelineState;
-import dev.tailrace.internal.jdbc.JdbcUrl;
-import dev.tailrace.internal.selection.NameRules;
+import dev.tailrace.internal.source.ConfiguredConnector;
 import dev.tailrace.internal.source.Connector;
 import dev.tailrace.internal.source.Declarations;
 import dev.tailrace.internal.source.SourceOptions;
@@ -19,7 +18,6 @@ import dev.tailrace.mysql.internal.log.XaCommits;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
 import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
 
@@ -33,19 +31,9 @@ public record MySqlConnector(
         SourceOptions options,
         long serverId,
         boolean acceptsCascades,
-        @Nullable Duration snapshotLock) implements Connector {
+        @Nullable Duration snapshotLock) implements ConfiguredConnector {
     /** Ids that people give servers are small, and managed servers keep theirs below this. */
     private static final long OWN_IDS = 1L << 31;
-
-    @Override
-    public Optional<JdbcUrl> url() {
-        return Optional.of(options.url());
-    }
-
-    @Override
-    public NameRules names() {
-        return options.names();
-    }
 
     @Override
     public Connector reselect(List<String> added, List<String> removed) {

@@ -1,8 +1,7 @@
 package dev.tailrace.oracle.internal.session;
 
 import dev.tailrace.internal.checkpoint.PipelineState;
-import dev.tailrace.internal.jdbc.JdbcUrl;
-import dev.tailrace.internal.selection.NameRules;
+import dev.tailrace.internal.source.ConfiguredConnector;
 import dev.tailrace.internal.source.Connector;
 import dev.tailrace.internal.source.SourceOptions;
 import dev.tailrace.internal.source.SourceSession;
@@ -11,20 +10,10 @@ import dev.tailrace.oracle.internal.mining.MiningOptions;
 import dev.tailrace.oracle.internal.mining.Patience;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Optional;
 
 /** The options of an Oracle source, and what its connections have learnt of the server's pace. */
-public record OracleConnector(SourceOptions options, MiningOptions mining, Patience patience) implements Connector {
-    @Override
-    public Optional<JdbcUrl> url() {
-        return Optional.of(options.url());
-    }
-
-    @Override
-    public NameRules names() {
-        return options.names();
-    }
-
+public record OracleConnector(SourceOptions options, MiningOptions mining, Patience patience)
+        implements ConfiguredConnector {
     @Override
     public Connector reselect(List<String> added, List<String> removed) {
         return new OracleConnector(options.reselect(added, removed), mining, patience);

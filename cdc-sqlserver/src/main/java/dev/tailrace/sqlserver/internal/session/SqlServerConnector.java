@@ -1,10 +1,9 @@
 package dev.tailrace.sqlserver.internal.session;
 
 import dev.tailrace.internal.checkpoint.PipelineState;
-import dev.tailrace.internal.jdbc.JdbcUrl;
 import dev.tailrace.internal.jdbc.Sql;
-import dev.tailrace.internal.selection.NameRules;
 import dev.tailrace.internal.selection.TableSelection;
+import dev.tailrace.internal.source.ConfiguredConnector;
 import dev.tailrace.internal.source.Connector;
 import dev.tailrace.internal.source.SourceOptions;
 import dev.tailrace.internal.source.SourceSession;
@@ -19,7 +18,6 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,17 +30,7 @@ public record SqlServerConnector(
         Duration captureTimeout,
         @Nullable Duration snapshotLock,
         boolean acceptsForeignCodePages)
-        implements Connector {
-    @Override
-    public Optional<JdbcUrl> url() {
-        return Optional.of(options.url());
-    }
-
-    @Override
-    public NameRules names() {
-        return options.names();
-    }
-
+        implements ConfiguredConnector {
     @Override
     public Connector reselect(List<String> added, List<String> removed) {
         return new SqlServerConnector(
