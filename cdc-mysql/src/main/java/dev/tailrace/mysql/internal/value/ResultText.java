@@ -3,6 +3,7 @@ package dev.tailrace.mysql.internal.value;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.tailrace.Interval;
+import dev.tailrace.internal.source.DecimalText;
 import dev.tailrace.mysql.internal.bytes.UndecodableException;
 import java.math.BigDecimal;
 import java.time.LocalDateTime;
@@ -10,7 +11,6 @@ import java.time.ZoneOffset;
 
 /** Numbers, dates and times as the server prints them in a result, from {@code start} up to {@code end}. */
 public final class ResultText {
-    private static final int LONG_DIGITS = 18;
     private static final int DATE_LENGTH = 10;
     private static final int DATE_TIME_LENGTH = 19;
     private static final int FRACTION_DIGITS = 6;
@@ -26,20 +26,14 @@ public final class ResultText {
     }
 
     public static BigDecimal decimal(byte[] text, int start, int end) {
-        if (end - start > LONG_DIGITS) {
+        if (end - start > DecimalText.LONGEST) {
             return new BigDecimal(ascii(text, start, end));
         }
-        boolean negative = start < end && text[start] == '-';
-        long unscaled = 0;
-        int scale = 0;
-        for (int i = negative ? start + 1 : start; i < end; i++) {
-            if (text[i] == '.') {
-                scale = end - i - 1;
-            } else {
-                unscaled = unscaled * 10 + digit(text[i]);
-            }
+        BigDecimal number = DecimalText.parse(text, start, end);
+        if (number == null) {
+            throw malformed();
         }
-        return BigDecimal.valueOf(negative ? -unscaled : unscaled, scale);
+        return number;
     }
 
     public static double real(byte[] text, int start, int end) {
@@ -116,8 +110,12 @@ public final class ResultText {
 
     private static void require(boolean wellFormed) {
         if (!wellFormed) {
-            throw new UndecodableException("its text is not that of its type");
+            throw malformed();
         }
+    }
+
+    private static UndecodableException malformed() {
+        return new UndecodableException("its text is not that of its type");
     }
 
     private static String ascii(byte[] text, int start, int end) {

@@ -3,13 +3,13 @@ package dev.tailrace.postgres.internal.types;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tailrace.SpecialValue;
+import dev.tailrace.internal.source.DecimalText;
 import java.math.BigDecimal;
 import java.util.HexFormat;
 import java.util.UUID;
 
 /** Parsers for numbers, strings, bytes and UUIDs. */
 final class ScalarText {
-    private static final int LONG_DIGITS = 18;
     /** The most digits before and after the point, with sign and point. */
     private static final int LONGEST_NUMERIC = 131_072 + 16_383 + 2;
 
@@ -42,20 +42,14 @@ final class ScalarText {
     static Object decimal(byte[] text, int start, int end) {
         if (start == end || text[end - 1] > '9') { // NaN and the infinities
             return new SpecialValue(string(text, start, end));
-        } else if (end - start > LONG_DIGITS) {
+        } else if (end - start > DecimalText.LONGEST) {
             return plain(string(text, start, end));
         }
-        boolean negative = text[start] == '-';
-        long unscaled = 0;
-        int scale = 0;
-        for (int i = negative ? start + 1 : start; i < end; i++) {
-            if (text[i] == '.') {
-                scale = end - i - 1;
-            } else {
-                unscaled = unscaled * 10 + digit(text[i]);
-            }
+        BigDecimal number = DecimalText.parse(text, start, end);
+        if (number == null) {
+            throw missingDigit();
         }
-        return BigDecimal.valueOf(negative ? -unscaled : unscaled, scale);
+        return number;
     }
 
     /** Reads the C locale's form, such as {@code -$1,234.50}. */
@@ -101,8 +95,12 @@ final class ScalarText {
 
     static int digit(byte character) {
         if (character < '0' || character > '9') {
-            throw new IllegalArgumentException("a digit is missing");
+            throw missingDigit();
         }
         return character - '0';
+    }
+
+    private static IllegalArgumentException missingDigit() {
+        return new IllegalArgumentException("a digit is missing");
     }
 }
