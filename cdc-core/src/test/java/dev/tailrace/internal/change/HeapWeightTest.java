@@ -8,6 +8,7 @@ import dev.tailrace.TableId;
 import dev.tailrace.TableSchema;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -36,6 +37,20 @@ class HeapWeightTest {
 
         long values = (long) COLUMNS * (heapBytes + REFERENCE_BYTES);
         assertThat(weight).isGreaterThan(narrow).isBetween(values, 3 * values);
+    }
+
+    @Test
+    void aWeightDoesNotDependOnWhatWasWeighedBefore() {
+        ColumnType type = ColumnType.of(ColumnType.Kind.INTEGER, "int");
+        TableSchema narrow = table(type, 2);
+        TableSchema widened = table(type, COLUMNS);
+        TableSchema other =
+                TableSchema.of("postgresql", new TableId("app", "other"), List.of(Column.of("id", type)), List.of());
+        HeapWeight weights = new HeapWeight();
+
+        for (TableSchema shape : List.of(narrow, other, narrow, other, widened, widened, other, narrow)) {
+            assertThat(weights.of(shape, 7)).isEqualTo(new HeapWeight().of(shape, 7));
+        }
     }
 
     private static TableSchema table(ColumnType type, int columns) {
