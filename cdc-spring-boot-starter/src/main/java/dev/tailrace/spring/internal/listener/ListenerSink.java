@@ -1,5 +1,6 @@
 package dev.tailrace.spring.internal.listener;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.tailrace.Batch;
@@ -23,6 +24,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -51,20 +53,28 @@ public final class ListenerSink implements Sink {
 
     /** Throws with all that keeps the listeners from serving these tables. From any thread. */
     public void check(List<TableSchema> tables) {
-        check(tables, true);
+        checkedTakers(tables, true);
     }
 
-    private void check(List<TableSchema> tables, boolean everyNameMustMatch) {
+    private Map<TableId, List<Listener>> checkedTakers(List<TableSchema> tables, boolean everyNameMustMatch) {
         List<Finding> findings = new ArrayList<>();
         if (everyNameMustMatch) {
             listeners.forEach(listener -> findings.addAll(listener.missingTables(tables)));
         }
-        tables.forEach(table -> findings.addAll(findings(table)));
-        stopFor(findings);
+        Map<TableId, List<Listener>> checked = new LinkedHashMap<>();
+        for (TableSchema table : tables) {
+            List<Listener> takers =
+                    listeners.stream().filter(listener -> listener.takes(table)).toList();
+            findings.addAll(findings(table, takers));
+            checked.put(table.table(), takers);
+        }
+        if (!findings.isEmpty()) {
+            throw new Misuse(findings.stream().map(Finding::toString).collect(joining("\n\n")));
+        }
+        return checked;
     }
 
-    private List<Finding> findings(TableSchema table) {
-        List<Listener> takers = takersOf(table);
+    private List<Finding> findings(TableSchema table, List<Listener> takers) {
         if (alone && takers.stream().noneMatch(Listener::accountsForRows)) {
             return List.of(Finding.of(
                     "No listener takes " + table.table() + ", and its changes would be lost.",
@@ -73,30 +83,19 @@ public final class ListenerSink implements Sink {
         return takers.stream().flatMap(taker -> taker.misfit(table).stream()).toList();
     }
 
-    private List<Listener> takersOf(TableSchema table) {
-        return listeners.stream().filter(listener -> listener.takes(table)).toList();
-    }
-
-    private static void stopFor(List<Finding> findings) {
-        if (!findings.isEmpty()) {
-            throw new Misuse(findings.stream().map(Finding::toString).collect(joining("\n\n")));
-        }
-    }
-
     @Override
     public void open(SinkContext context) {
-        check(context.tables(), !hasOpened); // later, a listener may outlive its table
-        for (TableSchema table : context.tables()) {
-            if (byTable.put(table.table(), takersOf(table)) == null) {
-                warnOfUnheardDeletes(table);
+        // Later, a listener may outlive its table.
+        checkedTakers(context.tables(), !hasOpened).forEach((table, takers) -> {
+            if (byTable.put(table, takers) == null) {
+                warnOfUnheardDeletes(table, takers);
             }
-        }
+        });
         hasOpened = true;
         aborted = false;
     }
 
-    private void warnOfUnheardDeletes(TableSchema table) {
-        List<Listener> takers = takersOf(table);
+    private static void warnOfUnheardDeletes(TableId table, List<Listener> takers) {
         if (takers.stream().noneMatch(taker -> taker.takes(Operation.DELETE))) {
             takers.stream()
                     .filter(Listener::overlooksDeletes)
@@ -104,41 +103,53 @@ public final class ListenerSink implements Sink {
                             "{} takes a bare record, so no listener hears of deletes in {}. Take a RowEvent, or name its"
                                     + " operations if that is meant.",
                             taker,
-                            table.table()));
+                            table));
         }
     }
 
     @Override
     public void write(Batch batch) throws Exception {
         Map<Listener, List<Object>> lists = new LinkedHashMap<>();
+        @Nullable Object[] items = new Object[listeners.size()];
         for (Change change : batch) {
-            List<Listener> ofTable = byTable.computeIfAbsent(change.table(), id -> {
-                stopFor(findings(change.schema()));
-                return takersOf(change.schema());
-            });
+            List<Listener> ofTable = takersOf(change);
             if (change instanceof TableEvent event) {
                 warnOfUnheardRemoval(event, ofTable);
             }
-            Map<Listener, Object> items = itemsOf(change, ofTable);
-            if (items.isEmpty()) {
-                continue;
-            }
-            for (Listener listener : ofTable) {
-                if (!items.containsKey(listener) && lists.containsKey(listener)) {
-                    call(listener, Collections.unmodifiableList(lists.remove(listener)));
-                }
-            }
-            for (Map.Entry<Listener, Object> item : items.entrySet()) {
-                if (item.getKey().takesLists()) {
-                    lists.computeIfAbsent(item.getKey(), first -> new ArrayList<>())
-                            .add(item.getValue());
-                } else {
-                    call(item.getKey(), item.getValue());
-                }
+            if (fillItems(change, ofTable, items)) {
+                handOut(ofTable, items, lists);
             }
         }
         for (Map.Entry<Listener, List<Object>> list : lists.entrySet()) {
             call(list.getKey(), Collections.unmodifiableList(list.getValue()));
+        }
+    }
+
+    private List<Listener> takersOf(Change change) {
+        List<Listener> known = byTable.get(change.table());
+        if (known != null) {
+            return known;
+        }
+        byTable.putAll(checkedTakers(List.of(change.schema()), false));
+        return requireNonNull(byTable.get(change.table()));
+    }
+
+    private void handOut(List<Listener> ofTable, @Nullable Object[] items, Map<Listener, List<Object>> lists)
+            throws Exception {
+        for (int i = 0; i < ofTable.size(); i++) {
+            List<Object> ended = items[i] == null ? lists.remove(ofTable.get(i)) : null;
+            if (ended != null) {
+                call(ofTable.get(i), Collections.unmodifiableList(ended));
+            }
+        }
+        for (int i = 0; i < ofTable.size(); i++) {
+            Listener listener = ofTable.get(i);
+            Object item = items[i];
+            if (item != null && listener.takesLists()) {
+                lists.computeIfAbsent(listener, first -> new ArrayList<>()).add(item);
+            } else if (item != null) {
+                call(listener, item);
+            }
         }
     }
 
@@ -156,23 +167,26 @@ public final class ListenerSink implements Sink {
         aborted = true;
     }
 
-    private Map<Listener, Object> itemsOf(Change change, List<Listener> ofTable) {
-        Map<Listener, Object> items = new LinkedHashMap<>();
+    /** Puts what each listener gets of the change, or null, at its index. False if none gets anything. */
+    private boolean fillItems(Change change, List<Listener> ofTable, @Nullable Object[] items) {
+        boolean taken = false;
         OutboxEvent passedOver = null;
-        for (Listener listener : ofTable) {
+        for (int i = 0; i < ofTable.size(); i++) {
+            Listener listener = ofTable.get(i);
             Object item = listener.takes(change.operation()) ? listener.itemOf(change) : null;
             if (item instanceof OutboxEvent event && !listener.wants(event)) {
                 passedOver = event;
-            } else if (item != null) {
-                items.put(listener, item);
+                item = null;
             }
+            items[i] = item;
+            taken |= item != null;
         }
-        if (passedOver != null && items.isEmpty() && alone) {
+        if (passedOver != null && !taken && alone) {
             throw new TailraceException("No listener takes an event of " + change.table() + ", and it would be lost."
                     + "\nType: " + passedOver.type() + ", destination: " + passedOver.destination()
                     + "\nFix: add a listener for it, or one with no eventTypes and no destinations.");
         }
-        return items;
+        return taken;
     }
 
     /** The sweep that ends a table's first snapshot removes nothing that a listener could have. */
