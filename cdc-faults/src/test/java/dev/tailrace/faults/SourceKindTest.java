@@ -47,6 +47,8 @@ class SourceKindTest {
     @Test
     void valuesReachTheBuilderInTheirUnits() {
         assertThatThrownBy(() -> source(MYSQL, Map.of("snapshot-lock", "2 M"))).hasMessageEndingWith("not PT2M");
+        assertThatThrownBy(() -> source(MYSQL, Map.of("snapshot-lock", "1.5 hours")))
+                .hasMessageEndingWith("not PT1H30M");
         assertThatThrownBy(() -> source(MYSQL, Map.of("snapshot-lock", "2ms"))).hasMessageEndingWith("not PT0.002S");
         assertThatThrownBy(() -> source(ORACLE, Map.of("pre-pass", "ON", "table-filter", "Pattern")))
                 .hasMessageContaining("pre-pass needs");

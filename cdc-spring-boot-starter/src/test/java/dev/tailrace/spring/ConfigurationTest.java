@@ -283,6 +283,17 @@ class ConfigurationTest {
                         .transactionStreaming(false));
     }
 
+    @ParameterizedTest
+    @CsvSource({"1 min 30 sec, PT90S", "2500, PT2.5S"})
+    void aTimeIsWrittenAsOnTheCommandLineOrAsSpringHasIt(String text, Duration time) {
+        Builders builders =
+                Builders.of(services.small("tailrace.pipelines.shop.source: {url: '%s', tables: a}".formatted(URL))
+                        .variable("TAILRACE_PIPELINES_SHOP_SOURCE_NETWORKTIMEOUT", text));
+        assertThat(builders.source)
+                .usingRecursiveComparison()
+                .isEqualTo(PostgresSource.builder(URL).tables("a").networkTimeout(time));
+    }
+
     @Test
     void aVariableOrSystemPropertyThatSpringWouldIgnoreIsRefused() {
         String yaml = "tailrace.pipelines.order-events.source.tables: a";

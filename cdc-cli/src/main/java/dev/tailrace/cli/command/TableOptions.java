@@ -27,7 +27,6 @@ final class TableOptions {
 
     private static final Pattern PAIR = Pattern.compile(OUTSIDE_QUOTES.formatted("="), Pattern.DOTALL);
     private static final Pattern LIST = Pattern.compile(OUTSIDE_QUOTES.formatted(","), Pattern.DOTALL);
-    private static final Pattern AGE = Pattern.compile("(?i)\\s*(\\d{1,9})\\s*([smhd])\\s*");
 
     @Spec(Spec.Target.MIXEE)
     @SuppressWarnings("NullAway.Init") // picocli sets it
@@ -227,10 +226,8 @@ final class TableOptions {
     }
 
     private static Duration age(String text) {
-        Matcher age = AGE.matcher(text);
-        if (!age.matches()) {
-            throw new IllegalArgumentException("'" + text + "' is not an age. One reads like 7d, 12h, 30m or 0s.");
-        }
-        return Duration.parse((age.group(2).equalsIgnoreCase("d") ? "P" : "PT") + age.group(1) + age.group(2));
+        return TimeSpan.parse(text)
+                .orElseThrow(() -> new IllegalArgumentException(
+                        "'" + text + "' is not an age. One reads like 7d, 12h, 30m or 0s."));
     }
 }

@@ -3,9 +3,14 @@ package dev.tailrace.cli.command;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tailrace.internal.source.TimeText;
 import java.time.Duration;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Combinators;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
 import net.jqwik.api.constraints.LongRange;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -29,6 +34,34 @@ class TimeSpanTest {
     })
     void readsTheUsualSpellings(String text, Duration time) {
         assertThat(new TimeSpan().convert(text)).isEqualTo(time);
+        assertThat(TimeText.parse(text)).isEqualTo(time);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0s,PT0S", "730 days,P730D"})
+    void anAgeMayBeNothingOrYears(String text, Duration age) {
+        assertThat(TimeSpan.parse(text)).contains(age);
+    }
+
+    @Property(tries = 1000, seed = "1")
+    void aConfigurationFileReadsEachTextAlike(@ForAll("nearlyTimes") String text) {
+        TimeSpan.parse(text)
+                .ifPresentOrElse(
+                        time -> assertThat(TimeText.parse(text)).isEqualTo(time),
+                        () -> assertThatThrownBy(() -> TimeText.parse(text))
+                                .isInstanceOf(IllegalArgumentException.class));
+    }
+
+    @Provide
+    Arbitrary<String> nearlyTimes() {
+        String units = "ms msec millis millisecond milliseconds s sec secs second seconds m min mins minute minutes"
+                + " H hr hrs hour Hours d day days w week weeks ns us month y";
+        return Combinators.combine(
+                        Arbitraries.of("0", "7", "1.5", ".25", " 90", "9999999999999999999", "-1", "1,5", "PT2", "p3"),
+                        Arbitraries.of("", " ", "\u00a0"),
+                        Arbitraries.of(units.split(" ")),
+                        Arbitraries.of("", " ", " 30s", "1"))
+                .as((number, gap, unit, rest) -> number + gap + unit + rest);
     }
 
     @ParameterizedTest

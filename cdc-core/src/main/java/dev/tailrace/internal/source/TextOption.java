@@ -2,12 +2,9 @@ package dev.tailrace.internal.source;
 
 import java.time.DateTimeException;
 import java.time.Duration;
-import java.time.temporal.ChronoUnit;
 import java.util.Locale;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /**
  * A builder's option as a configuration file has it.
@@ -16,8 +13,6 @@ import java.util.regex.Pattern;
  * @param type what the text stands for
  */
 public record TextOption<B>(String name, Class<?> type, String description, BiConsumer<B, String> setter) {
-    private static final Pattern SPAN = Pattern.compile("(\\d{1,12})\\s*(ms|s|m|min|h|d)");
-
     public static <B> TextOption<B> text(String name, String description, BiConsumer<B, String> setter) {
         return new TextOption<>(name, String.class, description, setter);
     }
@@ -32,7 +27,7 @@ public record TextOption<B>(String name, Class<?> type, String description, BiCo
 
     public static <B> TextOption<B> duration(String name, String description, BiConsumer<B, Duration> setter) {
         return parsed(
-                name, Duration.class, description, "a time such as 500ms, 30s, 5m or 2h", TextOption::span, setter);
+                name, Duration.class, description, "a time such as 500ms, 30s, 5m or 2h", TimeText::parse, setter);
     }
 
     /** {@code parser} throws {@link IllegalArgumentException} or {@link DateTimeException} for what is not {@code expected}. */
@@ -69,21 +64,5 @@ public record TextOption<B>(String name, Class<?> type, String description, BiCo
             case "false", "no", "off" -> false;
             default -> throw new IllegalArgumentException();
         };
-    }
-
-    private static Duration span(String text) {
-        Matcher span = SPAN.matcher(text.toLowerCase(Locale.ROOT));
-        if (!span.matches()) {
-            return Duration.parse(text);
-        }
-        return Duration.of(
-                Long.parseLong(span.group(1)),
-                switch (span.group(2)) {
-                    case "ms" -> ChronoUnit.MILLIS;
-                    case "s" -> ChronoUnit.SECONDS;
-                    case "h" -> ChronoUnit.HOURS;
-                    case "d" -> ChronoUnit.DAYS;
-                    default -> ChronoUnit.MINUTES;
-                });
     }
 }

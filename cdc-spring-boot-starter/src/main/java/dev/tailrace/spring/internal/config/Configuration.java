@@ -17,6 +17,7 @@ import org.springframework.boot.context.properties.bind.BindException;
 import org.springframework.boot.context.properties.bind.BindHandler;
 import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.boot.context.properties.bind.PropertySourcesPlaceholdersResolver;
 import org.springframework.boot.context.properties.bind.handler.NoUnboundElementsBindHandler;
 import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
 import org.springframework.boot.context.properties.source.ConfigurationPropertyName.Form;
@@ -34,7 +35,9 @@ public final class Configuration {
     public Configuration(Environment environment) {
         this.environment = environment;
         Spellings spellings = new Spellings();
-        this.properties = explained(() -> Binder.get(environment)
+        this.properties = explained(() -> Binders.of(
+                        ConfigurationPropertySources.get(environment),
+                        new PropertySourcesPlaceholdersResolver(environment))
                 .bindOrCreate(
                         TailraceProperties.PREFIX,
                         Bindable.of(TailraceProperties.class),
@@ -70,7 +73,7 @@ public final class Configuration {
 
     /** Refuses a placeholder with no value, which Spring would otherwise hand on as the password or the hash's secret. */
     public PipelineProperties of(String pipeline) {
-        Binder strict = new Binder(
+        Binder strict = Binders.of(
                 ConfigurationPropertySources.get(environment),
                 value -> value instanceof String text ? environment.resolveRequiredPlaceholders(text) : value);
         // Under a pipeline's name, unlike under the root, a system property can only be meant as a key.

@@ -43,7 +43,7 @@ final class Variables extends AbstractBindHandler {
                         .filter(name -> name.startsWith(PREFIX))
                         .collect(toCollection(TreeSet::new)));
                 // First in line, since a variable that another source overrides is no mistake.
-                Binder binder = new Binder(
+                Binder binder = Binders.of(
                         Stream.concat(Stream.of(source), sources.stream()).toList(),
                         new PropertySourcesPlaceholdersResolver(environment));
                 reading.read(binder, pipelines);
