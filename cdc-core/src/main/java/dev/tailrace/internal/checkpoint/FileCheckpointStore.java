@@ -8,7 +8,6 @@ import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
 import java.nio.channels.OverlappingFileLockException;
-import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -142,9 +141,7 @@ public final class FileCheckpointStore implements ReachableStore {
     }
 
     private TailraceException unusable(IOException cause) {
-        String reason = cause instanceof AccessDeniedException
-                ? "permission is denied"
-                : Files.isRegularFile(folder) ? "it is a file" : cause.getMessage();
+        String reason = Failures.ofFolder(folder, cause);
         return new TailraceException(
                 "Cannot keep state in " + folder + ": " + reason + "."
                         + "\nFix: name a folder that this user can read and write.",

@@ -4,6 +4,9 @@ import dev.tailrace.RetryableException;
 import dev.tailrace.TableId;
 import dev.tailrace.TailraceException;
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.SQLException;
 import java.sql.SQLRecoverableException;
 import java.sql.SQLTransientException;
@@ -51,6 +54,13 @@ public final class Failures {
         return unlock.isPresent() || (isPassing(cause) && !isRejectedByDriver(cause) && !isMissingDriver(cause))
                 ? new RetryableException(message, shown)
                 : new TailraceException(message, shown);
+    }
+
+    /** Why a folder cannot be used, as a clause. */
+    public static String ofFolder(Path folder, IOException cause) {
+        return cause instanceof AccessDeniedException
+                ? "permission is denied"
+                : Files.isRegularFile(folder) ? "it is a file" : String.valueOf(cause.getMessage());
     }
 
     static boolean isMissingDriver(SQLException failure) {

@@ -1,8 +1,8 @@
 package dev.tailrace.internal.spool;
 
 import dev.tailrace.TailraceException;
+import dev.tailrace.internal.jdbc.Failures;
 import java.io.IOException;
-import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -111,9 +111,7 @@ public final class SpoolSpace {
     }
 
     TailraceException unusable(IOException cause) {
-        String reason = cause instanceof AccessDeniedException
-                ? "permission is denied"
-                : Files.isRegularFile(folder) ? "it is a file" : cause.getMessage();
+        String reason = Failures.ofFolder(folder, cause);
         return new TailraceException(
                 "Cannot spool in " + folder + ": " + reason + ".\nFix: make room there, or name a folder that has room"
                         + " and that this user can write with --spool-dir (spoolFolder in the API). Nothing is lost.",
