@@ -166,7 +166,7 @@ public final class MergeSink implements CheckpointingSink {
     public static final class Builder {
         private final DataSource dataSource;
         private TextColumns textColumns = TextColumns.NONE;
-        private PerTable<TableMode> modes = new PerTable<>("--mode (mode in the API)", TableMode.SOFT_DELETE);
+        private PerTable<TableMode> modes = MergeOptions.DEFAULT_MODES;
         private PerTable<List<WrittenName>> keys = new PerTable<>(MergeOptions.KEY_OPTION, List.of());
         private PerTable<TruncatePolicy> truncates =
                 new PerTable<>("--truncates (onTruncate in the API)", TruncatePolicy.FOLLOW);

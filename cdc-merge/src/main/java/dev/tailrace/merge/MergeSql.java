@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tailrace.Row;
 import dev.tailrace.TableSchema;
 import dev.tailrace.TailraceException;
+import dev.tailrace.merge.internal.options.MergeOptions;
 import dev.tailrace.merge.internal.options.NameMap;
 import dev.tailrace.merge.internal.options.PerTable;
 import dev.tailrace.merge.internal.script.Script;
@@ -125,7 +126,7 @@ public final class MergeSql {
         private final Dialect dialect;
         private TextColumns textColumns = TextColumns.NONE;
         private NameMap names = NameMap.NONE;
-        private PerTable<TableMode> modes = new PerTable<>("--mode (mode in the API)", TableMode.SOFT_DELETE);
+        private PerTable<TableMode> modes = MergeOptions.DEFAULT_MODES;
         private boolean syncedAt;
 
         private Builder(Dialect dialect) {

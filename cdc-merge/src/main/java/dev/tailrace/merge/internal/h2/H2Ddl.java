@@ -19,11 +19,6 @@ final class H2Ddl extends Ddl {
         super(names);
     }
 
-    @Override
-    public List<String> indexHashes(TargetTable table) {
-        return List.of("CREATE INDEX ON " + table.sqlName() + " (_cdc_hash, _cdc_deleted, _cdc_position, _cdc_tx_seq)");
-    }
-
     /** What one statement cannot do takes a copy, so that a crash leaves the table wholly old or wholly new. */
     @Override
     public List<String> alter(Alteration alteration, String stampClause) {

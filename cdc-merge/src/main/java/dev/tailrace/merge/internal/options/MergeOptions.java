@@ -34,6 +34,8 @@ public record MergeOptions(
         @Nullable Duration purgeAfter,
         Clock clock) {
     public static final String KEY_OPTION = "--key (key in the API)";
+    public static final PerTable<TableMode> DEFAULT_MODES =
+            new PerTable<>("--mode (mode in the API)", TableMode.SOFT_DELETE);
 
     /** Throws if an option names a table that is not captured, or a key that it cannot have. */
     public void requireFit(List<TableSchema> tables) {

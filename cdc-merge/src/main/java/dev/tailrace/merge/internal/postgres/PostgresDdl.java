@@ -4,7 +4,6 @@ import dev.tailrace.merge.internal.sql.Alteration;
 import dev.tailrace.merge.internal.sql.Ddl;
 import dev.tailrace.merge.internal.sql.Naming;
 import dev.tailrace.merge.internal.sql.TargetColumn;
-import dev.tailrace.merge.internal.sql.TargetTable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
@@ -13,11 +12,6 @@ import java.util.StringJoiner;
 final class PostgresDdl extends Ddl {
     PostgresDdl(Naming names) {
         super(names);
-    }
-
-    @Override
-    public List<String> indexHashes(TargetTable table) {
-        return List.of("CREATE INDEX ON " + table.sqlName() + " (_cdc_hash, _cdc_deleted, _cdc_position, _cdc_tx_seq)");
     }
 
     @Override

@@ -28,7 +28,9 @@ public abstract class Ddl {
     }
 
     /** Statements that let a table with no key find its rows by hash. */
-    public abstract List<String> indexHashes(TargetTable table);
+    public List<String> indexHashes(TargetTable table) {
+        return List.of("CREATE INDEX ON " + table.sqlName() + " (_cdc_hash, _cdc_deleted, _cdc_position, _cdc_tx_seq)");
+    }
 
     /** Adds a column in place. With a {@code fill}, a constant for the rows that are there, it takes no null. */
     public String addColumn(TargetTable table, TargetColumn column, @Nullable String fill) {
