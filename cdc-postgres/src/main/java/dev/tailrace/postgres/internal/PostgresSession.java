@@ -1,7 +1,5 @@
 package dev.tailrace.postgres.internal;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tailrace.Finding;
 import dev.tailrace.Position;
 import dev.tailrace.ResumePoint;
@@ -15,7 +13,6 @@ import dev.tailrace.internal.jdbc.Sql;
 import dev.tailrace.internal.selection.TableSelection;
 import dev.tailrace.internal.source.Backlog;
 import dev.tailrace.internal.source.Inspection;
-import dev.tailrace.internal.source.LogLostException;
 import dev.tailrace.internal.source.LogReader;
 import dev.tailrace.internal.source.Snapshot;
 import dev.tailrace.internal.source.SourceReport;
@@ -27,7 +24,6 @@ import dev.tailrace.internal.spool.SpoolSpace;
 import dev.tailrace.postgres.internal.catalog.Catalog;
 import dev.tailrace.postgres.internal.connection.Connections;
 import dev.tailrace.postgres.internal.connection.Server;
-import dev.tailrace.postgres.internal.pgoutput.Landmark;
 import dev.tailrace.postgres.internal.pgoutput.MessagePrefixes;
 import dev.tailrace.postgres.internal.pgoutput.PgOutputDecoder;
 import dev.tailrace.postgres.internal.pgoutput.PostgresLogReader;
@@ -35,12 +31,10 @@ import dev.tailrace.postgres.internal.pgoutput.RelationBinder;
 import dev.tailrace.postgres.internal.preflight.ServerChecks;
 import dev.tailrace.postgres.internal.replication.Eviction;
 import dev.tailrace.postgres.internal.replication.ExportedView;
-import dev.tailrace.postgres.internal.replication.GivenStart;
 import dev.tailrace.postgres.internal.replication.Head;
 import dev.tailrace.postgres.internal.replication.History;
 import dev.tailrace.postgres.internal.replication.OwnNames;
 import dev.tailrace.postgres.internal.replication.Publication;
-import dev.tailrace.postgres.internal.replication.PublicationAge;
 import dev.tailrace.postgres.internal.replication.Removal;
 import dev.tailrace.postgres.internal.replication.ReplicationLink;
 import dev.tailrace.postgres.internal.replication.ResumePoints;
@@ -57,20 +51,14 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** One pipeline's use of one PostgreSQL database, from preflight to close. */
 final class PostgresSession implements SourceSession {
-    private static final Logger LOG = LoggerFactory.getLogger(PostgresSession.class);
-    private static final String PUBLICATION = PostgresStatus.PUBLICATION;
-
     private final PostgresConnector config;
     private final PipelineState state;
     private final Connections connections;
@@ -82,6 +70,7 @@ final class PostgresSession implements SourceSession {
     private final Slot slot;
 
     private final Head head;
+    private final Placement placement;
     private final PostgresStatus status;
 
     private final @Nullable Replica replica;
@@ -90,12 +79,6 @@ final class PostgresSession implements SourceSession {
     private Publication publication;
     private Spool spool = new Spool(SpoolSpace.byDefault());
     private boolean streaming;
-    private int epoch;
-    private long publicationOid;
-    /** The view that came with the start, for the first snapshot. */
-    private @Nullable ExportedView firstView;
-    /** In ephemeral mode, the connection that the temporary slot lives and dies with. */
-    private @Nullable Connection slotHolder;
 
     PostgresSession(PostgresConnector config, PipelineState state, Connections connections) throws SQLException {
         this.config = config;
@@ -122,6 +105,7 @@ final class PostgresSession implements SourceSession {
                 config.isEphemeral() ? OwnNames.temporary() : Objects.requireNonNullElse(config.slot(), ownName),
                 config.slot() == null);
         this.head = new Head(control);
+        this.placement = new Placement(config, state, connections, control, server, slot, head, selected, messages());
         this.status = new PostgresStatus(control, connections, server, slot);
 
         this.replica = config.options()
@@ -214,106 +198,23 @@ final class PostgresSession implements SourceSession {
     }
 
     @Override
-    public ResumePoint start(int newEpoch) throws SQLException {
-        epoch = newEpoch;
-        publicationOid = publication.publish(selected.tables());
-        Connection replication = connections.replication();
-        if (config.isEphemeral()) {
-            long lsn = slot.createTemporary(replication);
-            slotHolder = replication;
-            return point(Position.of(epoch, lsn), new History(replication, server.standby()));
-        }
-        slot.warnOfNamesakes(state.pipelineName());
-        if (slot.isOwn()) {
-            warnOfGivenSlot();
-        }
-        ExportedView view = slot.createOrReuse(replication);
-        firstView = view;
-        History history = new History(replication, server.standby());
-        connections.finish(replication);
-        return point(Position.of(epoch, view.lsn()), history);
+    public ResumePoint start(int epoch) throws SQLException {
+        return placement.start(epoch, publication);
     }
 
     @Override
-    public ResumePoint startAt(int newEpoch, String position) throws SQLException {
-        Position from = GivenStart.parse(newEpoch, position, slot);
-        GivenStart.requireHeld(from.coordinate(0), slot, head);
-        new PublicationAge(connections, slot, publication)
-                .requireOlderThan(from.coordinate(0), selected.tables(), head.lsn());
-        epoch = from.epoch();
-        publicationOid = publication.publish(selected.tables());
-        Connection replication = connections.replication();
-        try {
-            return point(from, new History(replication, server.standby()));
-        } finally {
-            connections.finish(replication);
-        }
+    public ResumePoint startAt(int epoch, String position) throws SQLException {
+        return placement.startAt(epoch, position, publication);
     }
 
     @Override
     public ResumePoint resume(ResumePoint saved) throws SQLException {
-        String earlier = saved.data().get(PostgresStatus.SLOT);
-        if (earlier != null && slot.isOwn() && slot.status().isEmpty()) {
-            throw new LogLostException("The pipeline read through slot " + earlier + ", which is no longer named."
-                    + " To go on with nothing lost, name it and its publication again (--slot and --publication).");
-        }
-        slot.checkHolds(saved.position().coordinate(0));
-        Connection replication = connections.replication();
-        try {
-            History history = new History(replication, server.standby());
-            Position from = history.resume(saved, state, config.lastRead().get(state.pipelineId()));
-            if (!publication
-                    .read()
-                    .map(found -> Long.toString(found.oid()))
-                    .equals(Optional.ofNullable(saved.data().get(PUBLICATION)))) {
-                throw new LogLostException("Publication " + publication.name() + " was dropped or replaced since the"
-                        + " checkpoint, so the log lacks the changes in between.");
-            }
-            epoch = from.epoch();
-            slot.checkHolds(from.coordinate(0));
-            slot.enableFailover(replication);
-            // A renamed table stays in the publication, so that renaming it back loses nothing.
-            publicationOid = selected.hasLostTable()
-                    ? Long.parseLong(requireNonNull(saved.data().get(PUBLICATION)))
-                    : publication.publish(selected.tables());
-            warnOfDroppedPrefixes(saved);
-            return Landmark.carry(saved, state.delivered(), point(from, history));
-        } finally {
-            connections.finish(replication);
-        }
-    }
-
-    /** The pipeline itself warns if none is left. */
-    private void warnOfDroppedPrefixes(ResumePoint saved) {
-        if (selection.hasMessages()) {
-            for (String prefix : messages().droppedFrom(MessagePrefixes.of(saved))) {
-                LOG.warn(
-                        "Messages with the prefix {} are no longer selected. Those that pass meanwhile cannot be read later.",
-                        prefix);
-            }
-        }
+        return placement.resume(saved, publication);
     }
 
     @Override
     public int epochAfter(PipelineState later) throws SQLException {
-        Connection replication = connections.replication();
-        try {
-            return new History(replication, server.standby())
-                    .resume(requireNonNull(later.resume()), later, null)
-                    .epoch();
-        } finally {
-            connections.finish(replication);
-        }
-    }
-
-    private ResumePoint point(Position position, History history) {
-        Map<String, String> data = new HashMap<>(history.data());
-        data.put(PUBLICATION, Long.toString(publicationOid));
-        if (!slot.isOwn() || config.isEphemeral()) {
-            data.put(PostgresStatus.SLOT, slot.name());
-        }
-        messages().putIn(data);
-        return new ResumePoint(position, data);
+        return placement.epochAfter(later);
     }
 
     private MessagePrefixes messages() {
@@ -322,7 +223,7 @@ final class PostgresSession implements SourceSession {
 
     @Override
     public Position head() throws SQLException {
-        return Position.of(epoch, head.lsn());
+        return placement.positionOf(head.lsn());
     }
 
     @Override
@@ -332,7 +233,7 @@ final class PostgresSession implements SourceSession {
             return List.of();
         }
         Optional<Publication.Definition> published = publication.read();
-        if (published.isEmpty() || published.get().oid() != publicationOid) {
+        if (published.isEmpty() || published.get().oid() != placement.publicationOid()) {
             throw new RetryableException("Publication " + publication.name() + " was dropped.");
         }
         return selected.watch(publication, published.get(), tables);
@@ -345,14 +246,13 @@ final class PostgresSession implements SourceSession {
 
     @Override
     public Obstacle snapshotObstacle() throws SQLException {
-        return firstView != null ? () -> true : new OpenWriters(control);
+        return placement.hasFirstView() ? () -> true : new OpenWriters(control);
     }
 
     @Override
     public Snapshot openSnapshot(List<TableId> tables) throws SQLException {
-        ExportedView view = firstView != null ? firstView : slot.exportView();
-        firstView = null;
-        return snapshotIn(view, tables);
+        ExportedView first = placement.takeFirstView();
+        return snapshotIn(first != null ? first : slot.exportView(), tables);
     }
 
     /** An ordinary transaction needs no slot, and waits for no writer. */
@@ -373,7 +273,7 @@ final class PostgresSession implements SourceSession {
         chunkReaders.begin(tables, view.connection(), server.standby());
         return new PostgresSnapshot(
                 view,
-                Position.of(epoch, view.lsn()),
+                placement.positionOf(view.lsn()),
                 tables,
                 connections,
                 catalog,
@@ -394,9 +294,9 @@ final class PostgresSession implements SourceSession {
 
     @Override
     public LogReader openLog(ResumePoint from, Map<TableId, TableState> tables) throws SQLException, IOException {
-        if (firstView != null) { // no snapshot wanted it, and it would hold back every vacuum
-            connections.finish(firstView.connection());
-            firstView = null;
+        ExportedView unwanted = placement.takeFirstView();
+        if (unwanted != null) { // it would hold back every vacuum
+            connections.finish(unwanted.connection());
         }
         ReplicationLink link = openLink(from.position().coordinate(0));
         ResumePoints points = new ResumePoints(
@@ -419,8 +319,7 @@ final class PostgresSession implements SourceSession {
     }
 
     private ReplicationLink openLink(long lsn) throws SQLException, IOException {
-        Connection replication = slotHolder;
-        slotHolder = null;
+        Connection replication = placement.takeSlotHolder();
         if (replication == null) {
             slot.awaitInactive();
             replication = connections.replication();
@@ -465,19 +364,8 @@ final class PostgresSession implements SourceSession {
 
     @Override
     public List<String> drop() throws SQLException {
-        warnOfGivenSlot();
+        placement.warnOfGivenSlot();
         return new Removal(control, server, state).run(slot, publication, config.isEphemeral());
-    }
-
-    /** For when the pipeline stops reading a slot that is not its own to drop. */
-    private void warnOfGivenSlot() throws SQLException {
-        ResumePoint saved = state.resume();
-        String name = !slot.isOwn()
-                ? slot.name()
-                : saved == null ? null : saved.data().get(PostgresStatus.SLOT);
-        if (name != null) {
-            new Slot(control, connections, server, name, false).warnIfUnread();
-        }
     }
 
     @Override
