@@ -1,6 +1,9 @@
 package dev.tailrace;
 
-/** A sink's later word on one batch. It may be given from any thread, and batches may be settled in any order. */
+/**
+ * A sink's later word on one batch. It may be given from any thread, and batches may be settled in any order. Tailrace
+ * implements this; users do not.
+ */
 public interface Acknowledgement {
     /** The batch can no longer be lost. */
     void durable();

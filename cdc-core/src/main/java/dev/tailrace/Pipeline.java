@@ -3,7 +3,10 @@ package dev.tailrace;
 import java.time.Duration;
 import java.util.List;
 
-/** Moves changes from a source to a sink on its own threads, and reconnects after passing failures. */
+/**
+ * Moves changes from a source to a sink on its own threads, and reconnects after passing failures. Tailrace implements
+ * this; users do not.
+ */
 public interface Pipeline extends AutoCloseable {
     /** Where a pipeline is in its life. More may be added, so a switch over these needs a default. */
     enum State {
@@ -23,7 +26,10 @@ public interface Pipeline extends AutoCloseable {
         STANDBY
     }
 
-    /** Begins a pipeline. The name has up to 63 letters, digits, dots, dashes and underscores. */
+    /**
+     * Begins a pipeline. The name has up to 63 ASCII letters, digits, dots, dashes and underscores, and does not begin
+     * with a dot or a dash.
+     */
     static PipelineBuilder builder(String name) {
         return new PipelineBuilder(name);
     }

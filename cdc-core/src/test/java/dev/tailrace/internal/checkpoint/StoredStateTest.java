@@ -1,6 +1,7 @@
 package dev.tailrace.internal.checkpoint;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tailrace.CheckpointStore;
 import dev.tailrace.Column;
@@ -12,6 +13,7 @@ import dev.tailrace.TableId;
 import dev.tailrace.TableSchema;
 import dev.tailrace.TransactionalSink;
 import dev.tailrace.internal.checkpoint.TableState.Snapshotted;
+import dev.tailrace.internal.replay.UnfinishedReplay;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -101,6 +103,13 @@ class StoredStateTest {
         TransactionalSink sink = TransactionalSink.into(loaded("transactional-sink.sql"), (connection, batch) -> {});
 
         assertThat(sink.readCheckpoint("shop")).contains(state(0, 2).withOwner(7, true));
+    }
+
+    @Test
+    void noSourceGoesOnFromTheCheckpointOfAnUnfinishedReplay() throws IOException {
+        PipelineState state = CheckpointFormat.parse(Files.readString(STORED.resolve("unfinished-replay.checkpoint")));
+
+        assertThatThrownBy(() -> UnfinishedReplay.refuse(state)).hasMessageContaining("a replay of pipeline shop");
     }
 
     private static void opensWholeAndGoesOn(ReachableStore store) {

@@ -48,6 +48,11 @@ class StoredCheckpointTest {
         assertThat(notes.partitions().rows()).containsOnlyKeys(72116679974715392L);
     }
 
+    @Test
+    void soDoThoseOfATableWhoseColumnsHaveChanged() throws IOException {
+        assertThat(TableNotes.of(tableOf(stored("reshaped"))).isReshaped()).isTrue();
+    }
+
     private static Lsn lsn(String text) {
         return Lsn.parse(text).orElseThrow();
     }
