@@ -386,41 +386,123 @@ class StatusTest extends PipelineFixture {
         assertThat(status.warnings()).singleElement().asString().contains("stands in");
     }
 
-    @Test
-    void aLogLostToTheStoresCopyAloneSaysToAskTheTargetBeforeReadingAllAgain() throws Exception {
-        attach();
-        reporting = report -> {
-            throw new LogLostException("The slot is past the checkpoint.");
-        };
-        assertThat(watched().admin().status().alerts())
-                .singleElement()
-                .asString()
-                .doesNotContain("--target");
+    /** A target that keeps its checkpoint. */
+    private static final class Target implements CheckpointingSink {
+        private volatile Checkpoint held;
+        private volatile Checkpoint swappedFor;
+        private volatile boolean down;
 
-        PipelineState state = PipelineState.from(store.read("p").orElseThrow());
-        Checkpoint copy = state.withOwner(1, true);
-        try (CheckpointStore.Lease lease = store.acquire("p")) {
-            lease.save(copy);
-        }
-        assertThat(watched().admin().status().alerts())
-                .singleElement()
-                .asString()
-                .containsSubsequence("log_lost", "--target", "cdc resnapshot");
-
-        CheckpointingSink target = new CheckpointingSink() {
-            @Override
-            public Optional<Checkpoint> loadCheckpoint(String pipeline) {
-                return Optional.of(copy);
+        @Override
+        public Optional<Checkpoint> loadCheckpoint(String pipeline) throws IOException {
+            if (down) {
+                throw new IOException("down");
             }
+            return Optional.ofNullable(swappedFor == null ? held : swappedFor);
+        }
 
-            @Override
-            public void write(Batch batch) {}
-        };
-        assertThat(watched().sink(target).admin().status().alerts())
+        @Override
+        public void write(Batch batch) {
+            held = batch.checkpoint();
+        }
+    }
+
+    private static List<Alert.Kind> kinds(PipelineBuilder builder) {
+        return builder.admin().status().alerts().stream().map(Alert::kind).toList();
+    }
+
+    private static void assertRefused(PipelineBuilder builder, String words) {
+        assertThatThrownBy(() -> catchUp(builder)).hasMessageContaining(words);
+    }
+
+    @Test
+    void aCopyOfTheCheckpointThatMayBeOutdatedProvesNoLoss() throws Exception {
+        Target target = new Target();
+        catchUp(watched().sink(target));
+        source.commit(1);
+        assertThat(watched().maxLag(Duration.ofSeconds(1)).admin().status().alerts())
                 .singleElement()
                 .asString()
-                .contains("log_lost")
-                .doesNotContain("--target");
+                .contains("Alert lag", "--target");
+        catchUp(watched().checkpoints(CheckpointStore.inMemory()).sink(target));
+
+        assertThat(kinds(watched().sink(target))).isEmpty();
+        assertThat(watched().admin().status().alerts())
+                .singleElement()
+                .asString()
+                .contains("state_unreachable", "The fake has let that go.", "--target")
+                .doesNotContain("resnapshot");
+        assertThat(kinds(watched().sink(new Target()))).containsExactly(Alert.Kind.STATE_UNREACHABLE);
+
+        target.down = true;
+        assertThat(kinds(watched().sink(target))).containsExactly(Alert.Kind.STATE_UNREACHABLE);
+        try (Pipeline retrying = watched().sink(target).start()) {
+            PipelineStatus status = retrying.status();
+            assertThat(status.alerts()).isEmpty();
+            assertThat(status.warnings().toString()).contains("Only the target's checkpoint can tell");
+            assertThat(kinds(watched())).containsExactly(Alert.Kind.STATE_UNREACHABLE);
+        }
+    }
+
+    @Test
+    void aLossIsCertainByTheTargetOrIfItIsTotalOrHasStoppedThePipeline() throws Exception {
+        Target target = new Target();
+        catchUp(watched().sink(target));
+        reporting = report -> {
+            throw LogLostException.total("The slot is gone.");
+        };
+        assertThat(kinds(watched())).containsExactly(Alert.Kind.LOG_LOST);
+
+        source.released = source.commit(1);
+        assertThat(kinds(watched())).containsExactly(Alert.Kind.STATE_UNREACHABLE);
+        assertThat(kinds(watched().sink(target))).containsExactly(Alert.Kind.LOG_LOST);
+
+        assertRefused(watched().sink(target), "The fake has let that go.");
+        assertThat(kinds(watched())).containsExactly(Alert.Kind.LOG_LOST);
+    }
+
+    @Test
+    void aStartThatIsNotThePipelineOfItsNameLeavesNoLastError() throws Exception {
+        Target target = new Target();
+        Target anothers = new Target();
+        catchUp(pipeline().checkpoints(CheckpointStore.inMemory()).sink(anothers));
+        catchUp(pipeline().sink(target));
+
+        assertRefused(pipeline().sink(recorder), "keeps a target");
+        assertRefused(pipeline().sink(anothers), "belongs to another pipeline");
+        assertRefused(pipeline().sink(new Target()), "holds no checkpoint");
+        assertRefused(pipeline().sink(target).snapshot(SnapshotMode.ONLY), "follows the log");
+        for (TableId table : List.of(FakeSource.TABLE, new TableId("app", "others"))) {
+            assertRefused(pipeline().sink(target).source(new FakeSource("another", table)), "now leads to another");
+        }
+
+        assertThat(watched().admin().status().lastError()).isEmpty();
+    }
+
+    @Test
+    void norDoesOneThatFailsBeforeItFindsTheNameTaken() throws Exception {
+        attach();
+        Target target = new Target();
+        assertRefused(pipeline().sink(target), "feeds a stream");
+        target.down = true;
+        try (Pipeline retrying = watched().sink(target).start()) {
+            assertThat(retrying.status().lastError()).as("its own status").isPresent();
+        }
+
+        assertThat(watched().admin().status().lastError()).isEmpty();
+    }
+
+    @Test
+    void aTargetThatIsSwappedUnderARunningPipelineIsItsLastError() throws Exception {
+        Target target = new Target();
+        try (Pipeline pipeline = pipeline().sink(target).start()) {
+            assertThat(pipeline.awaitCaughtUp(PATIENCE)).isTrue();
+            target.swappedFor = PipelineState.unborn("p").withOwner(1, true);
+            source.readFailure = new RetryableException("The link broke.");
+            assertThatThrownBy(pipeline::await).hasMessageContaining("belongs to another pipeline");
+        }
+
+        assertThat(watched().admin().status().lastError().orElseThrow().message())
+                .contains("belongs to another pipeline");
     }
 
     @Test

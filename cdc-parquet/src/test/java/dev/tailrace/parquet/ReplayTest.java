@@ -143,7 +143,7 @@ class ReplayTest {
                 .containsExactly(false, true, true);
         assertThatThrownBy(() -> Runs.replayed(
                         ReplaySource.builder(landing).tables("order").build()))
-                .hasMessageContainingAll("No landed table matches order", "public.orders");
+                .hasMessageContainingAll("No landed table matches order", "did you mean public.orders?");
     }
 
     @Test

@@ -6,6 +6,7 @@ import dev.tailrace.SnapshotMode;
 import dev.tailrace.TableId;
 import dev.tailrace.TailraceException;
 import dev.tailrace.internal.change.LogOnly;
+import dev.tailrace.internal.checkpoint.OtherPipelineException;
 import dev.tailrace.internal.checkpoint.PipelineState;
 import dev.tailrace.internal.checkpoint.TableState;
 import dev.tailrace.internal.checkpoint.TableState.Snapshotted;
@@ -129,7 +130,7 @@ final class Attachment {
         Set<TableId> kept = Startup.stillSelected(state, inspection);
         boolean asked = state.requested().containsAll(kept.isEmpty() ? inspection.tableIds() : kept);
         if (!asked && !kept.equals(state.tables())) {
-            throw new TailraceException(otherSource(state, session) + missing(state.tables()));
+            throw new OtherPipelineException(otherSource(state, session) + missing(state.tables()));
         }
     }
 
@@ -160,6 +161,10 @@ final class Attachment {
         return point == null ? 0 : point.position().epoch();
     }
 
+    private TailraceException refusal(String message, LogLostException lost) {
+        return isSameSource() ? new TailraceException(message, lost) : new OtherPipelineException(message);
+    }
+
     /** Whether a lost log needs no word from the user. A URL that leads elsewhere always does. */
     boolean recoversAlone() {
         SnapshotOptions options = settings.snapshots();
@@ -175,13 +180,13 @@ final class Attachment {
         } else if (!batcher.isAttached()) {
             throw lost;
         } else if (!link.goneTables().isEmpty()) {
-            throw new TailraceException(
+            throw refusal(
                     lost.getMessage() + "\nThe source also lacks " + Startup.names(link.goneTables())
                             + ".\nFix: check the source's URL. Otherwise stop naming what is gone, or use --exclude-table, and "
                             + Advice.RESNAPSHOT_ALL,
                     lost);
         } else if (!asked && !recoversAlone()) {
-            throw new TailraceException(lost.getMessage() + missing(known), lost);
+            throw refusal(lost.getMessage() + missing(known), lost);
         }
         LOG.warn("Starting over from a new snapshot. {}", Failures.headline(lost));
         batcher.cutIfAny();

@@ -9,6 +9,7 @@ import dev.tailrace.Sink;
 import dev.tailrace.TableId;
 import dev.tailrace.TailraceException;
 import dev.tailrace.internal.change.HeapWeight;
+import dev.tailrace.internal.checkpoint.OtherPipelineException;
 import dev.tailrace.internal.checkpoint.PipelineState;
 import dev.tailrace.internal.jdbc.Failures;
 import dev.tailrace.internal.replay.Archive;
@@ -66,16 +67,18 @@ final class ReplayCapture implements Runnable {
         if (!(sink instanceof CheckpointingSink)) {
             PipelineState own = Startup.loadForReplay(name, store);
             if (own.source() != null && !own.source().equals(archived.source())) {
-                throw new TailraceException("Pipeline " + name + " in " + store + " has read another source than the"
-                        + " one that is replayed.\nFix: give this replay another name.");
+                throw new OtherPipelineException(
+                        "Pipeline " + name + " in " + store + " has read another source than the"
+                                + " one that is replayed.\nFix: give this replay another name.");
             }
             return new ReplayCourse(reading, own, own);
         }
         PipelineState held = Startup.heldBy(sink, archived.pipelineName()).orElse(null);
         if (held != null && !held.pipelineId().equals(archived.pipelineId())) {
-            throw new TailraceException("The target belongs to another pipeline named " + held.pipelineName() + " (id "
-                    + held.pipelineId() + ") than the one that is replayed (id " + archived.pipelineId() + ")."
-                    + "\nFix: replay into an empty target.");
+            throw new OtherPipelineException(
+                    "The target belongs to another pipeline named " + held.pipelineName() + " (id "
+                            + held.pipelineId() + ") than the one that is replayed (id " + archived.pipelineId() + ")."
+                            + "\nFix: replay into an empty target.");
         }
         // A pipeline that wrote to a table while it is filled would have the rest of it taken for repeats.
         long token = held == null

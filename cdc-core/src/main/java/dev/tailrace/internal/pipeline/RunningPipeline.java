@@ -3,6 +3,7 @@ package dev.tailrace.internal.pipeline;
 import static java.util.Objects.requireNonNull;
 
 import dev.tailrace.CheckpointStore;
+import dev.tailrace.CheckpointingSink;
 import dev.tailrace.Pipeline;
 import dev.tailrace.PipelineListener;
 import dev.tailrace.PipelineStatus;
@@ -103,7 +104,7 @@ public final class RunningPipeline extends SteerablePipeline {
         this.candidate = store instanceof JdbcCheckpointStore shared ? shared.candidate(settings.name()) : null;
         this.lifeLease = candidate == null ? store.acquire(settings.name()) : null;
         this.thread = new Thread(this::live, "tailrace-" + settings.name());
-        this.errors = new ErrorLog(settings.name(), store);
+        this.errors = new ErrorLog(settings.name(), store, sink instanceof CheckpointingSink, this::isPlaced);
         this.monitor = new Monitor(
                 new Monitor.Setup(settings.name(), limits, this::connector, store, settings.spool(), outage != null),
                 steering.undelivered(),
@@ -327,6 +328,12 @@ public final class RunningPipeline extends SteerablePipeline {
             pastFirstTry |= next != State.CONNECTING && next != State.FAILED && next != State.CLOSED;
             troubled = next == State.CONNECTING ? troubled : next != State.RUNNING && next != State.STANDBY;
             lock.notifyAll();
+        }
+    }
+
+    private boolean isPlaced() {
+        synchronized (lock) {
+            return placed;
         }
     }
 

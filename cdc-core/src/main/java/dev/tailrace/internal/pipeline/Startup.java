@@ -10,8 +10,8 @@ import dev.tailrace.RetryableException;
 import dev.tailrace.Sink;
 import dev.tailrace.SnapshotMode;
 import dev.tailrace.TableId;
-import dev.tailrace.TailraceException;
 import dev.tailrace.internal.change.LogOnly;
+import dev.tailrace.internal.checkpoint.OtherPipelineException;
 import dev.tailrace.internal.checkpoint.PipelineState;
 import dev.tailrace.internal.checkpoint.Request;
 import dev.tailrace.internal.checkpoint.ScanState;
@@ -82,8 +82,9 @@ final class Startup {
         PipelineState stored = withRequests(stored(store, name), requests);
         boolean bySink = sink instanceof CheckpointingSink;
         if (stored.keptBySink() && !bySink) {
-            throw new TailraceException("Pipeline " + name + " in " + store + " keeps a target, which would miss the"
-                    + " changes that are read here.\nFix: give this pipeline another name (--name).");
+            throw new OtherPipelineException(
+                    "Pipeline " + name + " in " + store + " keeps a target, which would miss the"
+                            + " changes that are read here.\nFix: give this pipeline another name (--name).");
         }
         PipelineState state = !bySink
                 ? stored
@@ -143,9 +144,10 @@ final class Startup {
 
     private static PipelineState reconcile(PipelineState stored, PipelineState held, CheckpointStore store) {
         if (stored.isBorn() && !stored.pipelineId().equals(held.pipelineId())) {
-            throw new TailraceException("The target belongs to another pipeline named " + held.pipelineName() + " (id "
-                    + held.pipelineId() + ") than the one in " + store + " (id " + stored.pipelineId() + ")."
-                    + "\nFix: check the target and the state, or give this pipeline another name (--name).");
+            throw new OtherPipelineException(
+                    "The target belongs to another pipeline named " + held.pipelineName() + " (id "
+                            + held.pipelineId() + ") than the one in " + store + " (id " + stored.pipelineId() + ")."
+                            + "\nFix: check the target and the state, or give this pipeline another name (--name).");
         }
         return held.withRequested(stored.requested());
     }
@@ -153,11 +155,11 @@ final class Startup {
     /** A mistyped target looks like a rebuilt one, and filling it would release log that the real one needs. */
     private static PipelineState forEmptySink(PipelineState stored) {
         if (stored.isBorn() && !stored.keptBySink()) {
-            throw new TailraceException("Pipeline " + stored.pipelineName()
+            throw new OtherPipelineException("Pipeline " + stored.pipelineName()
                     + " feeds a stream or a plain sink, which would miss the changes that go to this target."
                     + "\nFix: give this pipeline another name (--name), or run `cdc drop` on that one first.");
         } else if (!stored.mayStartOver()) {
-            throw new TailraceException("The target holds no checkpoint of pipeline " + stored.pipelineName()
+            throw new OtherPipelineException("The target holds no checkpoint of pipeline " + stored.pipelineName()
                     + ", which has already delivered " + names(stored.tables()) + ". It was rebuilt, or is another"
                     + " target.\nFix: check the target's URL. To fill this target instead, run `cdc replay` if the changes were landed, or "
                     + Advice.RESNAPSHOT_ALL);
@@ -247,7 +249,7 @@ final class Startup {
             PipelineState state, Set<TableId> selected, Map<TableId, TableState> known, SnapshotMode mode) {
         boolean only = mode == SnapshotMode.ONLY;
         if (only && state.resume() != null && !state.snapshots().only()) {
-            throw new TailraceException(
+            throw new OtherPipelineException(
                     "Pipeline " + state.pipelineName() + " follows the log, and a run that only takes a"
                             + " snapshot would give up its place there.\nFix: give this run another name (--name), or run"
                             + " `cdc resnapshot` and start the pipeline as before.");

@@ -93,6 +93,24 @@ public final class NamePattern {
         return rules.spell(table);
     }
 
+    /** Whether the table's name, typed without quotes, would mean another. */
+    boolean needsQuotes(TableId table) {
+        return (table.schema() + table.name()).chars().anyMatch(c -> c == '.' || rules.fold((char) c) != c);
+    }
+
+    /** For a table's name: its schema, if it has one that is no pattern. */
+    Optional<String> exactSchema() {
+        return parts.size() == 2 && parts.get(0).size() == 1
+                ? Optional.of(parts.get(0).get(0))
+                : Optional.empty();
+    }
+
+    /** For a table's name whose schema is no pattern: whether it matches but for the schema and letter case. */
+    boolean matchesNameInAnyCase(TableId table) {
+        return (parts.size() == 1 || exactSchema().isPresent())
+                && matches(parts.get(parts.size() - 1), table.name(), true);
+    }
+
     boolean endsInPattern() {
         return parts.get(parts.size() - 1).size() > 1;
     }

@@ -1,7 +1,5 @@
 package dev.tailrace.internal.selection;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.tailrace.Finding;
 import dev.tailrace.TableId;
 import dev.tailrace.TableSchema;
@@ -119,6 +117,7 @@ public final class TableSelection {
      */
     public List<TableId> resolve(Set<TableId> existing, Predicate<TableId> byPattern, List<Finding> findings) {
         Set<TableId> chosen = new TreeSet<>();
+        NearNames near = null;
         for (NamePattern pattern : tables) {
             Optional<TableId> exact = pattern.exactTable(defaultSchema);
             if (exact.filter(MessageTable.ID::equals).isPresent()) {
@@ -131,12 +130,13 @@ public final class TableSelection {
             List<TableId> matched = exact.isPresent()
                     ? exact.stream().filter(existing::contains).toList()
                     : existing.stream()
-                            .filter(table -> matches(pattern, table, false) && byPattern.test(table))
+                            .filter(table -> matches(pattern, table) && byPattern.test(table))
                             .filter(table ->
                                     !table.name().startsWith(BOOKKEEPING_PREFIX) && !table.equals(MessageTable.ID))
                             .toList();
             if (matched.isEmpty() && exact.filter(this::isExcluded).isEmpty()) {
-                findings.add(notFound(pattern, exact, existing));
+                near = near == null ? nearNames(existing) : near;
+                findings.add(notFound(pattern, exact, near));
             }
             chosen.addAll(matched);
         }
@@ -158,7 +158,7 @@ public final class TableSelection {
     public boolean selects(TableId table) {
         return table.equals(MessageTable.ID)
                 ? hasMessages()
-                : tables.stream().anyMatch(pattern -> matches(pattern, table, false)) && !isExcluded(table);
+                : tables.stream().anyMatch(pattern -> matches(pattern, table)) && !isExcluded(table);
     }
 
     /** Whether the table is selected by its own name, and not only by a pattern. */
@@ -171,8 +171,7 @@ public final class TableSelection {
     /** Those of the tables that a name or pattern means here. */
     public List<TableId> matching(NamePattern pattern, Collection<TableId> among) {
         return among.stream()
-                .filter(table ->
-                        defaultSchema.isEmpty() ? pattern.matchesInAnySchema(table) : matches(pattern, table, false))
+                .filter(table -> defaultSchema.isEmpty() ? pattern.matchesInAnySchema(table) : matches(pattern, table))
                 .toList();
     }
 
@@ -242,35 +241,33 @@ public final class TableSelection {
     }
 
     private boolean isExcluded(TableId table) {
-        return excludedTables.stream().anyMatch(pattern -> matches(pattern, table, false));
+        return excludedTables.stream().anyMatch(pattern -> matches(pattern, table));
     }
 
-    private boolean matches(NamePattern pattern, TableId table, boolean ignoreCase) {
-        return pattern.matches(defaultSchema, ignoreCase, table.schema(), table.name());
+    private boolean matches(NamePattern pattern, TableId table) {
+        return pattern.matchesTable(defaultSchema, table);
     }
 
     private boolean matches(NamePattern pattern, TableId table, String column) {
         return pattern.matches(defaultSchema, false, table.schema(), table.name(), column);
     }
 
-    private Finding notFound(NamePattern pattern, Optional<TableId> exact, Set<TableId> existing) {
-        String similar = existing.stream()
-                .filter(table -> matches(pattern, table, true)
-                        || exact.filter(wanted -> wanted.name().equalsIgnoreCase(table.name()))
-                                .isPresent())
-                .sorted()
-                .limit(3)
-                .map(pattern::spell)
-                .collect(joining(" or "));
-        String problem = exact.map(table -> "The source has no table " + table + " that this user can see.")
-                .orElse("No table of the source matches " + pattern + ".");
-        if (!similar.isEmpty()) {
-            return Finding.of(problem, "did you mean " + similar + "?");
-        }
+    private NearNames nearNames(Set<TableId> existing) {
+        return new NearNames(
+                existing.stream()
+                        .filter(table -> !table.name().startsWith(BOOKKEEPING_PREFIX))
+                        .toList(),
+                defaultSchema);
+    }
+
+    private static Finding notFound(NamePattern pattern, Optional<TableId> exact, NearNames near) {
         return Finding.of(
-                problem,
-                pattern.toString().contains(",")
-                        ? "name each table by itself, not in a list with commas."
-                        : "check the name, and the database in the URL.");
+                exact.map(table -> "The source has no table " + table + " that this user can see.")
+                        .orElse("No table of the source matches " + pattern + "."),
+                near.suggest(pattern)
+                        .orElse(
+                                pattern.toString().contains(",")
+                                        ? "name each table by itself, not in a list with commas."
+                                        : "check the name, and the database in the URL."));
     }
 }

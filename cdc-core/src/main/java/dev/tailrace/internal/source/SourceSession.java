@@ -25,8 +25,8 @@ import org.jspecify.annotations.Nullable;
  * then on it calls {@link #watch} and opens snapshots and the log as it needs them, the log once at a time.
  *
  * <p>A status has a session of its own, beside any pipeline's. That gets only {@link #identity}, {@link #heldPoint}, {@link
- * #report}, and {@link #useSpool} before each {@link #backlog}. It may last for days, and must not lock, confirm, evict or
- * leave anything.
+ * #furthestKnown}, {@link #report}, and {@link #useSpool} before each {@link #backlog}. It may last for days, and must not
+ * lock, confirm, evict or leave anything.
  */
 public interface SourceSession extends AutoCloseable {
     /** Gives the place for what the log reader must buffer, before any other call. Core closes it after the session. */
@@ -180,6 +180,11 @@ public interface SourceSession extends AutoCloseable {
     /** For a status of a checkpoint that has no resume point yet: where the source already holds log for the pipeline. */
     default @Nullable ResumePoint heldPoint() throws SQLException {
         return null;
+    }
+
+    /** For a status of a checkpoint that may be outdated: a later point, if the source knows that it was read so far. */
+    default ResumePoint furthestKnown(ResumePoint saved) throws SQLException {
+        return saved;
     }
 
     /**

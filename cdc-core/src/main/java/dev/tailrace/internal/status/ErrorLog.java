@@ -5,6 +5,8 @@ import dev.tailrace.Finding;
 import dev.tailrace.PipelineStatus;
 import dev.tailrace.TailraceException;
 import dev.tailrace.internal.checkpoint.LastError;
+import dev.tailrace.internal.checkpoint.OtherPipelineException;
+import dev.tailrace.internal.checkpoint.PipelineState;
 import dev.tailrace.internal.checkpoint.ReachableStore;
 import dev.tailrace.internal.jdbc.Failures;
 import java.time.Duration;
@@ -14,6 +16,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -25,11 +28,16 @@ public final class ErrorLog {
 
     private final String pipeline;
     private final CheckpointStore store;
+    private final boolean keptBySink;
+    private final BooleanSupplier hasRun;
     private final AtomicLong count = new AtomicLong();
     private final AtomicReference<PipelineStatus.@Nullable Failure> latest = new AtomicReference<>();
     private @Nullable LastError written;
 
-    public ErrorLog(String pipeline, CheckpointStore store) {
+    /** {@code hasRun} says whether this start has got its place in the log, and so is the pipeline that the store has. */
+    public ErrorLog(String pipeline, CheckpointStore store, boolean keptBySink, BooleanSupplier hasRun) {
+        this.keptBySink = keptBySink;
+        this.hasRun = hasRun;
         this.pipeline = pipeline;
         this.store = store;
     }
@@ -56,13 +64,30 @@ public final class ErrorLog {
         boolean isRepeat = written != null
                 && written.message().equals(error.message())
                 && written.time().plus(REPEAT_AFTER).isAfter(error.time());
-        if (storeAnswers && !isRepeat && store instanceof ReachableStore reachable) {
+        if (storeAnswers && !isRepeat && store instanceof ReachableStore reachable && !isAnothers(failure)) {
             try {
                 reachable.noteError(pipeline, error);
                 written = error;
             } catch (TailraceException e) {
                 LOG.debug("Pipeline {} cannot store its last error. {}", pipeline, Failures.headline(e));
             }
+        }
+    }
+
+    /** Whether what the store has under this name is not the pipeline that failed. */
+    private boolean isAnothers(TailraceException failure) {
+        if (hasRun.getAsBoolean()) {
+            return false;
+        }
+        try {
+            // A start may fail, as on a target that is down, before it finds out that the name is taken.
+            return failure instanceof OtherPipelineException
+                    || store.read(pipeline)
+                            .map(PipelineState::from)
+                            .filter(stored -> stored.isBorn() && stored.keptBySink() != keptBySink)
+                            .isPresent();
+        } catch (TailraceException unreadable) {
+            return false;
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.tailrace.internal.status;
 
+import dev.tailrace.Alert;
 import dev.tailrace.CheckpointStore;
 import dev.tailrace.Position;
 import dev.tailrace.internal.checkpoint.PipelineState;
@@ -11,6 +12,7 @@ import dev.tailrace.internal.spool.SpoolSpace;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -73,7 +75,7 @@ final class Sampler implements AutoCloseable {
                     gauge.spoolHolds(spooled);
                 }
             }
-            Look look = probe.look();
+            Look look = lookAtSource();
             if (takeIn(look, asked)) {
                 readLog(look);
             }
@@ -85,6 +87,19 @@ final class Sampler implements AutoCloseable {
                 storeTrouble = trouble;
             }
         }
+    }
+
+    /** Until it has connected, the pipeline has only the store's checkpoint. It then finds out itself if the log is lost. */
+    private Look lookAtSource() {
+        boolean hasConnected = undelivered.saved() != null;
+        Look look = probe.look();
+        if (hasConnected || !look.state().keptBySink()) {
+            return look;
+        }
+        look = probe.allowForOutdatedCopy(look);
+        Optional.ofNullable(look.report().alerts.remove(Alert.Kind.STATE_UNREACHABLE))
+                .ifPresent(look.report().warnings::add);
+        return look;
     }
 
     /** Returns whether to read the log. */

@@ -50,15 +50,23 @@ final class SourceProbe implements AutoCloseable {
 
     Look look() {
         boolean mayBeStale = session != null;
-        Look look = lookOnce();
+        Look look = lookOnce(false);
         Map<Alert.Kind, Finding> alerts = look.report().alerts;
         // A running pipeline may have released the log at the checkpoint that was asked about.
         boolean overtaken = alerts.containsKey(Alert.Kind.LOG_LOST)
                 && !Objects.equals(checkpoint.get().resume(), look.state().resume());
-        return overtaken || (mayBeStale && alerts.containsKey(Alert.Kind.SOURCE_UNREACHABLE)) ? lookOnce() : look;
+        return overtaken || (mayBeStale && alerts.containsKey(Alert.Kind.SOURCE_UNREACHABLE)) ? lookOnce(false) : look;
     }
 
-    private Look lookOnce() {
+    /**
+     * For a look at the store's copy of a checkpoint that a sink keeps. The pipeline may have run without that store, so a
+     * loss stands only if any later checkpoint has it too. One that cannot be told becomes {@code STATE_UNREACHABLE}.
+     */
+    Look allowForOutdatedCopy(Look look) {
+        return look.report().alerts.containsKey(Alert.Kind.LOG_LOST) ? lookOnce(true) : look;
+    }
+
+    private Look lookOnce(boolean mayBeOutdated) {
         PipelineState state = checkpoint.get();
         SourceReport report = new SourceReport();
         if (state.isReleased()) {
@@ -68,9 +76,13 @@ final class SourceProbe implements AutoCloseable {
             if (connect(state)) {
                 state = checkpoint.get(); // connecting takes a while, which must not count as lag
             }
-            return ask(requireNonNull(session), state, report);
+            return ask(requireNonNull(session), state, mayBeOutdated, report);
         } catch (LogLostException lost) {
-            if (!connector.get().isEphemeral()) {
+            if (mayBeOutdated && !lost.isTotal()) {
+                report.retentionLeft = null;
+                report.alerts.put(Alert.Kind.STATE_UNREACHABLE, StoredCopy.mayBeLost(lost));
+                return settled(state, report, new Backlog.Unknown(null, "the checkpoint that counts was not read"));
+            } else if (!connector.get().isEphemeral()) {
                 report.alerts.put(Alert.Kind.LOG_LOST, lost(lost, state));
             }
             return settled(state, report, new Backlog.Unknown(null, "the log does not reach back to the checkpoint"));
@@ -81,7 +93,8 @@ final class SourceProbe implements AutoCloseable {
         }
     }
 
-    private Look ask(SourceSession source, PipelineState state, SourceReport report) throws SQLException, IOException {
+    private Look ask(SourceSession source, PipelineState state, boolean mayBeOutdated, SourceReport report)
+            throws SQLException, IOException {
         if (state.source() != null && !state.source().equals(source.identity())) {
             throw new TailraceException("Pipeline " + state.pipelineName() + " reads " + state.source()
                     + ", but the URL leads to " + source.identity() + ".\nFix: check the source's URL and the name.");
@@ -90,11 +103,15 @@ final class SourceProbe implements AutoCloseable {
         if (point == null) {
             return settled(state, report, new Backlog.Unknown(null, "the pipeline has no place in the log yet"));
         }
+        ResumePoint from = mayBeOutdated ? source.furthestKnown(point) : point;
         Instant asked = Instant.now();
-        source.report(point, report);
+        source.report(from, report);
+        if (!from.equals(point)) {
+            report.warnings.add(StoredCopy.OVERTAKEN);
+        }
         // Taken from before the question, so a slow answer makes the lag seem longer and never shorter.
         skew = report.now == null ? Duration.ZERO : Duration.between(asked, report.now);
-        return new Look(state, point, null, report, growth.bytesPerHour(report, System.nanoTime()), skew);
+        return new Look(state, from, null, report, growth.bytesPerHour(report, System.nanoTime()), skew);
     }
 
     private Look settled(PipelineState state, SourceReport report, Backlog backlog) {

@@ -76,6 +76,11 @@ public final class StatusCheck {
         SpoolPeek spool = new SpoolPeek(space, name);
         try (SourceProbe probe = new SourceProbe(() -> connector, () -> spool.tailOr(checkpoint()), space)) {
             Look look = probe.look();
+            boolean byCopy = look.state().keptBySink() && (keeper == null || sinkLacksCheckpoint);
+            if (byCopy && !hasStoppedFor(look, lastError)) {
+                look = probe.allowForOutdatedCopy(look);
+            }
+            boolean overtaken = look.report().warnings.contains(StoredCopy.OVERTAKEN);
             Instant looked = Instant.now();
             Backlog spooled = spool.backlog(sinkHas);
             Backlog backlog = spooled instanceof Backlog.None ? probe.backlog(look) : spooled;
@@ -89,11 +94,12 @@ public final class StatusCheck {
             }
             ProgressBoard progress = new ProgressBoard(System::nanoTime);
             progress.update(sinkHas.isReleased() ? SnapshotState.NONE : sinkHas.snapshots(), 0, null);
+            Activity shown = overtaken && activity == Activity.STOPPED ? Activity.UNKNOWN : activity;
             return Status.of(
-                    new Status.Own(name, limits, activity, progress.all(), warnings, lastError),
+                    new Status.Own(name, limits, shown, progress.all(), warnings, lastError),
                     lag,
                     look,
-                    alerts(lag, look, activity != Activity.RUNNING && keeper == null && sinkHas.keptBySink()));
+                    alerts(lag, look, byCopy && shown == Activity.STOPPED && keeper == null));
         }
     }
 
@@ -118,14 +124,14 @@ public final class StatusCheck {
     /** {@code byCopy} says that a sink keeps the checkpoint, and only the store's copy of it was read. */
     private List<Alert> alerts(Lag lag, Look look, boolean byCopy) {
         Map<Alert.Kind, Finding> found = new EnumMap<>(Alert.Kind.class);
-        found.putAll(look.report().alerts);
-        if (byCopy) {
-            found.computeIfPresent(Alert.Kind.LOG_LOST, (kind, lost) -> askTheTargetFirst(lost));
-        }
         Optional.ofNullable(limits.judge(lag)).ifPresent(finding -> found.put(Alert.Kind.LAG, finding));
         Optional.ofNullable(look.report().retainedBytes)
                 .map(limits::judge)
                 .ifPresent(finding -> found.put(Alert.Kind.RETAINED, finding));
+        if (byCopy) {
+            found.replaceAll((kind, pastLimit) -> StoredCopy.qualify(pastLimit));
+        }
+        found.putAll(look.report().alerts);
         Optional.ofNullable(storeIsDown).ifPresent(finding -> found.put(Alert.Kind.STATE_UNREACHABLE, finding));
         Instant now = Instant.now();
         return found.entrySet().stream()
@@ -133,12 +139,13 @@ public final class StatusCheck {
                 .toList();
     }
 
-    private static Finding askTheTargetFirst(Finding lost) {
-        return Finding.of(
-                lost.problem(),
-                "first ask with the pipeline's --target (its sink in the API). The target has the checkpoint that counts,"
-                        + " and the copy read here is behind if the pipeline has run without this state. If the alert"
-                        + " stays: " + lost.fix());
+    /** A run with this store has left the sink's own checkpoint there, so a loss that stopped it is certain. */
+    private static boolean hasStoppedFor(Look look, Optional<PipelineStatus.Failure> lastError) {
+        Finding lost = look.report().alerts.get(Alert.Kind.LOG_LOST);
+        return lost != null
+                && lastError
+                        .filter(error -> error.message().equals(lost.problem()))
+                        .isPresent();
     }
 
     private Activity activity(boolean isStored) {

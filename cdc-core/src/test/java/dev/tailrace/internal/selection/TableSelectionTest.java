@@ -53,8 +53,9 @@ class TableSelectionTest {
     @CsvSource(
             delimiter = '|',
             value = {
-                "\"Orders\" | did you mean public.orders or sales.orders?",
-                "\"order*\" | check the name",
+                "\"Orders\" | did you mean public.orders?",
+                "\"order*\" | did you mean public.orders?",
+                "customers | check the name",
                 "orders,order_lines | commas",
                 "orders*s | No table of the source matches"
             })

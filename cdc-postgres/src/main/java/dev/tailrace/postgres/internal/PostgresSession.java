@@ -352,6 +352,11 @@ final class PostgresSession implements SourceSession {
     }
 
     @Override
+    public ResumePoint furthestKnown(ResumePoint saved) throws SQLException {
+        return status.furthestKnown(saved, publication);
+    }
+
+    @Override
     public void report(ResumePoint saved, SourceReport report) throws SQLException {
         status.report(saved, report);
     }

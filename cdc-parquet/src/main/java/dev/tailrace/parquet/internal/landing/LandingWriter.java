@@ -12,6 +12,7 @@ import dev.tailrace.TailraceException;
 import dev.tailrace.internal.change.CapturedEvent;
 import dev.tailrace.internal.change.OrderKeys;
 import dev.tailrace.internal.checkpoint.Fencing;
+import dev.tailrace.internal.checkpoint.OtherPipelineException;
 import dev.tailrace.internal.checkpoint.PipelineState;
 import dev.tailrace.internal.checkpoint.TableState;
 import dev.tailrace.internal.filter.Rules;
@@ -110,7 +111,7 @@ final class LandingWriter implements AutoCloseable {
 
     private void admit(Head head, PipelineState writer) {
         if (!head.pipelineId().equals(writer.pipelineId())) {
-            throw new TailraceException(
+            throw new OtherPipelineException(
                     "The landing at " + storage.locate("") + " belongs to another pipeline named "
                             + head.pipeline() + " (id " + head.pipelineId() + ") than this one (id "
                             + writer.pipelineId() + ")."

@@ -1,6 +1,6 @@
 package dev.tailrace.parquet.internal.landing;
 
-import dev.tailrace.TailraceException;
+import dev.tailrace.internal.checkpoint.OtherPipelineException;
 import dev.tailrace.internal.checkpoint.PipelineState;
 import dev.tailrace.parquet.internal.manifest.Checkpoints;
 import dev.tailrace.parquet.internal.manifest.Entry;
@@ -18,7 +18,7 @@ public record Standing(Entry entry, PipelineState checkpoint) {
             if (last == null) {
                 return Optional.empty();
             } else if (!last.head().pipeline().equals(pipeline)) {
-                throw new TailraceException("The landing at " + storage.locate("") + " belongs to pipeline "
+                throw new OtherPipelineException("The landing at " + storage.locate("") + " belongs to pipeline "
                         + last.head().pipeline() + ", not to " + pipeline + "."
                         + "\nFix: check the name (--name), or give each pipeline a place of its own.");
             }

@@ -6,6 +6,7 @@ import dev.tailrace.TableId;
 import dev.tailrace.TailraceException;
 import dev.tailrace.internal.selection.NamePattern;
 import dev.tailrace.internal.selection.NameRules;
+import dev.tailrace.internal.selection.NearNames;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -31,7 +32,8 @@ final class Choice {
                         .collect(joining(", "));
                 throw new TailraceException("No landed table matches " + pattern + ". The landing has " + some
                         + (landed.size() > 10 ? " and " + (landed.size() - 10) + " more" : "")
-                        + ".\nFix: check the name and its letter case.");
+                        + ".\nFix: "
+                        + new NearNames(landed, "").suggest(pattern).orElse("check the name."));
             }
             chosen.addAll(matches);
         }

@@ -125,12 +125,13 @@ public final class Slot {
     /** Throws {@link LogLostException} unless the slot can still give every change from the LSN on. */
     public void checkHolds(long lsn) throws SQLException {
         Status status = status().orElseThrow(
-                        () -> new LogLostException(
+                        () -> LogLostException.total(
                                 "Replication slot " + name
                                         + " is gone: it was dropped, or did not survive a failover. The log that it held is lost. A slot survives from PostgreSQL 17 on, once the standby has synced it (sync_replication_slots)."));
         if (status.invalidation() != null) {
-            throw new LogLostException("The server invalidated replication slot " + name + " (" + status.invalidation()
-                    + "), so the log that it held is lost. " + prevention(status.invalidation()));
+            throw LogLostException.total(
+                    "The server invalidated replication slot " + name + " (" + status.invalidation()
+                            + "), so the log that it held is lost. " + prevention(status.invalidation()));
         } else if (Long.compareUnsigned(status.confirmed(), lsn) > 0) {
             throw new LogLostException("Replication slot " + name + " is at " + PgText.lsn(status.confirmed())
                     + ", past the checkpoint at " + PgText.lsn(lsn) + ". Something else read or recreated it, or the"

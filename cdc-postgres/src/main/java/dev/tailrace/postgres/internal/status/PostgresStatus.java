@@ -17,6 +17,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +45,17 @@ public final class PostgresStatus {
                 .filter(status -> status.confirmed() != 0)
                 .map(status -> new ResumePoint(Position.of(1, status.confirmed()), Map.of()))
                 .orElse(null);
+    }
+
+    /** A pipeline that has gone on may have started over, with another publication of the same name. */
+    public ResumePoint furthestKnown(ResumePoint saved, Publication configuredPublication) throws SQLException {
+        long confirmed = slotOf(saved).status().map(Slot.Status::confirmed).orElse(0L);
+        if (Long.compareUnsigned(confirmed, saved.position().coordinate(0)) <= 0) {
+            return saved;
+        }
+        Map<String, String> data = new HashMap<>(saved.data());
+        configuredPublication.read().ifPresent(found -> data.put(PUBLICATION, Long.toString(found.oid())));
+        return new ResumePoint(Position.of(saved.position().epoch(), confirmed), data);
     }
 
     public void report(ResumePoint saved, SourceReport report) throws SQLException {
@@ -77,7 +89,7 @@ public final class PostgresStatus {
                         "SELECT pubname FROM pg_publication WHERE oid = ?::oid",
                         row -> row.getString(1),
                         saved.data().getOrDefault(PUBLICATION, "0"))
-                .orElseThrow(() -> new LogLostException("The pipeline's publication was dropped or replaced since the"
+                .orElseThrow(() -> LogLostException.total("The pipeline's publication was dropped or replaced since the"
                         + " checkpoint, so the log lacks the changes in between."));
     }
 }

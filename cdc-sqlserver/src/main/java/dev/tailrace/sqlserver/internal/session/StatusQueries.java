@@ -53,7 +53,7 @@ final class StatusQueries {
         ServerTime now = ServerTime.now(control);
         report.now = now.instant();
         if (!Database.of(control).capturesChanges()) {
-            throw new LogLostException("Change data capture is no longer enabled for database "
+            throw LogLostException.total("Change data capture is no longer enabled for database "
                     + context.database().name() + ".");
         }
         ServerErrors.ifAllowed(control, ServerSql.LOG_REUSE_WAIT, row -> Optional.ofNullable(row.getString(1)))
