@@ -16,13 +16,12 @@ public final class DecimalText {
         long unscaled = 0;
         int scale = 0;
         for (int i = negative ? start + 1 : start; i < end; i++) {
-            byte character = text[i];
-            if (character == '.') {
+            if (text[i] == '.') {
                 scale = end - i - 1;
-            } else if (character < '0' || character > '9') {
+            } else if (text[i] < '0' || text[i] > '9') {
                 return null;
             } else {
-                unscaled = unscaled * 10 + (character - '0');
+                unscaled = unscaled * 10 + (text[i] - '0');
             }
         }
         return BigDecimal.valueOf(negative ? -unscaled : unscaled, scale);
