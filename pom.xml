@@ -341,6 +341,8 @@
             </properties>
             <systemPropertyVariables>
               <org.slf4j.simpleLogger.defaultLogLevel>off</org.slf4j.simpleLogger.defaultLogLevel>
+              <!-- Where the first MySQL server leaves its new data folder for the others to copy. -->
+              <tailrace.testkit.templates>${maven.multiModuleProjectDirectory}/target/server-templates</tailrace.testkit.templates>
             </systemPropertyVariables>
           </configuration>
         </plugin>

@@ -27,14 +27,15 @@ public enum Flavor {
         return RUNNING.computeIfAbsent(this, flavor -> flavor.builder().start());
     }
 
+    /** One MySQL is read over TLS, which takes half of a test's time, and the other without. */
     public TestDatabase database() {
-        return server().createDatabase();
+        return this == MYSQL_WITHOUT_GTIDS ? databaseWithoutTls() : server().createDatabase();
     }
 
     /** For many megabytes. Tests run without the optimising compiler, and so without the JVM's fast ciphers. */
     TestDatabase databaseWithoutTls() {
-        TestDatabase db = database();
-        return TestDatabase.of(db.name(), db.url() + "&sslMode=DISABLED", db::close);
+        TestDatabase db = server().createDatabase();
+        return TestDatabase.of(db.name(), db.url() + "&sslMode=DISABLED&allowPublicKeyRetrieval=true", db::close);
     }
 
     /** The end of the log as FILE:OFFSET. */

@@ -3,6 +3,7 @@ package dev.tailrace.testkit;
 import static java.util.Objects.requireNonNull;
 
 import dev.tailrace.testkit.internal.jdbc.Statements;
+import dev.tailrace.testkit.internal.mysql.DataTemplates;
 import dev.tailrace.testkit.internal.mysql.MySqlBinaries;
 import dev.tailrace.testkit.internal.process.Sandbox;
 import dev.tailrace.testkit.internal.server.MySqlAdmin;
@@ -173,9 +174,8 @@ public final class MySqlServer implements AutoCloseable {
             Sandbox sandbox = new Sandbox("tailrace-mysql-", "KILL");
             try {
                 MySqlServer server = new MySqlServer(sandbox, binaries, settings);
-                List<String> options = new ArrayList<>(server.options(FROM_THE_START::contains));
-                options.add("--tmpdir=" + sandbox.folder());
-                sandbox.run(binaries.initialize(server.data, options));
+                DataTemplates.configured()
+                        .fill(server.data, binaries, server.options(FROM_THE_START::contains), sandbox);
                 server.serveOnFreePort();
                 return server;
             } catch (RuntimeException e) {

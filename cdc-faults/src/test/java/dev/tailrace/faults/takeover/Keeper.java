@@ -46,7 +46,9 @@ public enum Keeper {
         return new Database(
                 switch (this) {
                     case POSTGRESQL -> postgres().createDatabase().url();
-                    case MYSQL, MARIADB -> mySql().createDatabase().url();
+                    // Handshakes would take much of these tests' time, and the source's own tests have TLS.
+                    case MYSQL, MARIADB ->
+                        mySql().createDatabase().url() + "&sslMode=DISABLED&allowPublicKeyRetrieval=true";
                     case SQLITE -> "jdbc:sqlite:" + file;
                     case H2 -> "jdbc:h2:" + file;
                     case DUCKDB -> "jdbc:duckdb:" + file;

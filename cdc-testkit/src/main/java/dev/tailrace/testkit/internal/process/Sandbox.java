@@ -97,6 +97,11 @@ public final class Sandbox implements AutoCloseable {
         account.own(file);
     }
 
+    /** Gives a file or folder to the server's account. */
+    public void own(Path file) {
+        account.own(file);
+    }
+
     /** Runs a program to its end, and throws with its output if it fails. */
     public void run(List<String> command) {
         Process process = launch(command);
