@@ -6,8 +6,8 @@ import java.util.Optional;
  * A sink that stores {@link Batch#checkpoint()} in the same transaction as the batch, and so sees each logged change
  * exactly once. Its copy is the one that counts, and the pipeline needs no {@link CheckpointStore}.
  *
- * <p>It also gets empty batches, whose checkpoint it must store: one before anything is created on the source, and one
- * at a slow beat while the captured tables are idle.
+ * <p>It also gets empty batches, whose checkpoint it must store: one before anything is created on the source, one
+ * with the place in the log of tables that begin with no snapshot, and one at a slow beat while the tables are idle.
  */
 public interface CheckpointingSink extends Sink {
     /** Returns the last checkpoint stored under this pipeline name. Called before {@link #open}; changes nothing. */

@@ -12,6 +12,7 @@ import dev.tailrace.PipelineBuilder;
 import dev.tailrace.PipelineStatus;
 import dev.tailrace.Sink;
 import dev.tailrace.SnapshotMode;
+import dev.tailrace.TailraceException;
 import dev.tailrace.jdbc.JdbcSource.Capture;
 import dev.tailrace.merge.MergeSink;
 import dev.tailrace.testkit.Eventually;
@@ -204,6 +205,19 @@ class DiffTest {
     @Test
     void withSnapshotsOffOnlyLaterChangesArrive() {
         create(Databases.H2);
+        catchUp(mirrored(diff()).snapshot(SnapshotMode.NEVER));
+        source.execute("DELETE FROM items WHERE id = 2");
+        catchUp(mirrored(diff()).snapshot(SnapshotMode.NEVER));
+        assertThat(mirror.news()).containsExactly("delete 2");
+    }
+
+    @Test
+    void withSnapshotsOffAFailedFirstStartGoesOnFromItsFirstLook() {
+        create(Databases.H2);
+        PipelineBuilder failing = mirrored(diff()).snapshot(SnapshotMode.NEVER).sink(batch -> {
+            throw new TailraceException("Stopped by the test.");
+        });
+        assertThatThrownBy(() -> catchUp(failing)).hasMessage("Stopped by the test.");
         catchUp(mirrored(diff()).snapshot(SnapshotMode.NEVER));
         source.execute("DELETE FROM items WHERE id = 2");
         catchUp(mirrored(diff()).snapshot(SnapshotMode.NEVER));

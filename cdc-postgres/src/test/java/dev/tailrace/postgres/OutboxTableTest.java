@@ -12,6 +12,7 @@ import dev.tailrace.testkit.internal.conformance.Follower;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -29,6 +30,25 @@ class OutboxTableTest {
                 CREATE TABLE outbox (id int PRIMARY KEY, aggregatetype text, aggregateid text, type text, payload jsonb);
                 ALTER TABLE outbox ALTER payload SET STORAGE EXTERNAL""");
         pg.execute(insert(1));
+    }
+
+    @Test
+    void aTableThatIsAddedWithSnapshotsOffKeepsItsPlaceThoughTheSinkFails() {
+        pg.execute("CREATE TABLE a (id int PRIMARY KEY); CREATE TABLE added (id int PRIMARY KEY)");
+        Follower follower = pg.follow("a").with(builder -> builder.snapshot(SnapshotMode.NEVER));
+        follower.sync();
+        AtomicBoolean down = new AtomicBoolean(true);
+
+        follower.from(pg.source("a", "added").build())
+                .with(builder -> builder.snapshot(SnapshotMode.NEVER).sink(batch -> {
+                    if (down.getAndSet(false)) {
+                        pg.execute("INSERT INTO added VALUES (1); DELETE FROM added");
+                        throw new IOException("down");
+                    }
+                    follower.write(batch);
+                }));
+
+        assertThat(follower.syncRows()).containsExactly("INSERT {id=1}", "DELETE {id=1}");
     }
 
     @Test

@@ -106,7 +106,7 @@ public record PipelineState(
 
     /** Whether nothing that the sink has depends on the log: each known table is to be read again at the user's word. */
     public boolean mayStartOver() {
-        return requested.containsAll(tableStates.keySet());
+        return requested.containsAll(placedTables());
     }
 
     /** Whether a pipeline that only takes a snapshot has finished it, and needs the log no more. */
@@ -178,6 +178,11 @@ public record PipelineState(
 
     @Override
     public Set<TableId> tables() {
+        return new ToldTables(tableStates);
+    }
+
+    /** The tables that have a place in the log, whether or not the sink has been told of them. */
+    public Set<TableId> placedTables() {
         return tableStates.keySet();
     }
 

@@ -7,7 +7,7 @@ import java.util.Map;
  * What a checkpoint knows of snapshots. It changes with each batch of one, and the tables' states do not.
  *
  * @param only whether the pipeline exists for a snapshot alone, so that it may give up its place in the log
- * @param skipping whether a first start without snapshots has yet to tell the sink of some tables
+ * @param skipping whether a first start without snapshots has yet to give its tables a place in the log
  */
 public record SnapshotState(Map<TableId, ScanState> scans, boolean paused, boolean only, boolean skipping) {
     public static final SnapshotState NONE = new SnapshotState(Map.of(), false, false, false);

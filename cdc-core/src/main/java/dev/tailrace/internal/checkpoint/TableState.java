@@ -16,7 +16,9 @@ public record TableState(TableSchema schema, Snapshotted snapshot, Map<String, S
         /** Interrupted or due again. The table's logged changes are delivered meanwhile. */
         PENDING,
         /** Due again, and the log cannot be followed for this table until then. */
-        DETACHED
+        DETACHED,
+        /** None is taken. The table has its place in the log, and the sink has yet to be told of it. */
+        UNTOLD
     }
 
     public TableState {
@@ -26,6 +28,10 @@ public record TableState(TableSchema schema, Snapshotted snapshot, Map<String, S
     /** With no row filter or mask. */
     public TableState(TableSchema schema, Snapshotted snapshot, Map<String, String> notes) {
         this(schema, snapshot, notes, AppliedRules.NONE);
+    }
+
+    public boolean isUntold() {
+        return snapshot == Snapshotted.UNTOLD;
     }
 
     public TableState withRules(AppliedRules changed) {

@@ -63,7 +63,7 @@ public final class Lookalikes {
     static void check(
             TableSelection selection, List<TableSchema> tables, PipelineState earlier, List<Finding> findings) {
         List<TableSchema> fresh = tables.stream()
-                .filter(table -> !earlier.tables().contains(table.table())
+                .filter(table -> !earlier.placedTables().contains(table.table())
                         && !earlier.exclusions().contains(acceptance(table.table())))
                 .toList();
         if (fresh.isEmpty()) {

@@ -88,6 +88,11 @@ public final class Screen {
                 TableId id = table.schema().table();
                 LOG.info("{} will be read again: its row filter or masks have changed.", id);
                 boolean followed = table.snapshot() != TableState.Snapshotted.DETACHED && fits(rules, table.schema());
+                snapshots = snapshots.withScan(id, ScanState.NOT_BEGUN); // owed even if snapshots are off
+                if (table.isUntold()) {
+                    tables.remove(id); // the sink has nothing of it, so it begins as a new one
+                    continue;
+                }
                 tables.put(
                         id,
                         table.withSnapshot(followed ? TableState.Snapshotted.PENDING : TableState.Snapshotted.DETACHED)
@@ -95,7 +100,6 @@ public final class Screen {
                                         now.fingerprint(),
                                         now.masked(),
                                         table.rules().retyped())));
-                snapshots = snapshots.withScan(id, ScanState.NOT_BEGUN); // owed even if snapshots are off
             }
         }
         return state.withTables(tables, state.requested()).withSnapshots(snapshots);

@@ -50,6 +50,7 @@ final class Attachment {
     void attach() throws SQLException {
         ResumePoint saved = initial.resume();
         Supplier<String> startAt = settings.snapshots().startAt();
+        UntoldTables.finish(batcher, initial);
         if (settings.connector().isEphemeral()) {
             attachEphemeral();
         } else if (saved == null && startAt != null) {
@@ -59,7 +60,7 @@ final class Attachment {
         } else if (saved == null) {
             batcher.attach(session.identity(), session.start(1));
             if (link.inspection().tableIds().stream().anyMatch(LogOnly::is)) {
-                batcher.cut(false); // keeps this place even if the sink fails, since no snapshot finds their rows again
+                batcher.cutForPlace(); // they begin here, and not with a view
             }
         } else if (!initial.tables().isEmpty()
                 && batcher.tables().values().stream().allMatch(this::needsNoLog)
@@ -129,8 +130,8 @@ final class Attachment {
         }
         Set<TableId> kept = Startup.stillSelected(state, inspection);
         boolean asked = state.requested().containsAll(kept.isEmpty() ? inspection.tableIds() : kept);
-        if (!asked && !kept.equals(state.tables())) {
-            throw new OtherPipelineException(otherSource(state, session) + missing(state.tables()));
+        if (!asked && !kept.equals(state.placedTables())) {
+            throw new OtherPipelineException(otherSource(state, session) + missing(state.placedTables()));
         }
     }
 

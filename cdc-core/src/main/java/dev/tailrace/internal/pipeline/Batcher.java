@@ -63,6 +63,7 @@ final class Batcher {
     private int schemaEvents;
     private boolean holdsSnapshot;
     private boolean followsGap;
+    private boolean takesPlace;
     private Runnable whileBlocked = () -> {};
     private long batches;
     private Undelivered undelivered = new Undelivered();
@@ -288,6 +289,13 @@ final class Batcher {
         cut(false);
     }
 
+    /** Hands over an empty batch, whose checkpoint is stored before the sink can fail on another. */
+    void cutForPlace() {
+        cutIfAny();
+        takesPlace = true;
+        cut(false);
+    }
+
     /**
      * Between transactions, hands over what has waited long enough, or an empty batch at the idle beat.
      *
@@ -354,11 +362,12 @@ final class Batcher {
     }
 
     private void handOver(List<Change> cut, PipelineState checkpoint, boolean catchesUp) {
-        CutBatch batch = new CutBatch(cut, checkpoint, catchesUp, followsGap, holdsSnapshot);
+        CutBatch batch = new CutBatch(cut, checkpoint, catchesUp, followsGap, holdsSnapshot, takesPlace);
         Instant leftOver = changes.isEmpty() ? null : changes.get(0).commitTime();
         undelivered.cut(batch.receipt()::isDurable, leftOver);
         holdsLogged = leftOver != null;
         followsGap = false;
+        takesPlace = false;
         holdsSnapshot = false;
         batches++;
         schemaEvents = 0;

@@ -201,7 +201,9 @@ final class Capture implements Runnable {
         batcher.cutIfAny();
         try (Snapshot view = session.openSnapshot(
                 tables.stream().filter(table -> !LogOnly.is(table)).toList())) {
-            link.steering().placed();
+            if (!batcher.scans().isSkipping()) {
+                link.steering().placed();
+            }
             followUpTo(view.position());
             if (tables.stream().map(batcher.scans()::of).anyMatch(scan -> scan != null && scan.isResumable())) {
                 watch.look(false); // or a scan could end before the next look finds its first rows out of date

@@ -8,11 +8,12 @@ import java.util.List;
 /** A batch as the reading thread cuts it. */
 public final class CutBatch extends WholeBatch {
     private final boolean mayHoldSnapshot;
+    private final boolean takesPlace;
     private final Receipt receipt;
 
     /** Takes over the list. */
     public CutBatch(List<Change> changes, PipelineState checkpoint, boolean catchesUp, boolean followsGap) {
-        this(changes, checkpoint, catchesUp, followsGap, true);
+        this(changes, checkpoint, catchesUp, followsGap, true, false);
     }
 
     CutBatch(
@@ -20,9 +21,11 @@ public final class CutBatch extends WholeBatch {
             PipelineState checkpoint,
             boolean catchesUp,
             boolean followsGap,
-            boolean mayHoldSnapshot) {
+            boolean mayHoldSnapshot,
+            boolean takesPlace) {
         super(changes, checkpoint, catchesUp, followsGap);
         this.mayHoldSnapshot = mayHoldSnapshot;
+        this.takesPlace = takesPlace;
         this.receipt = new Receipt(checkpoint);
     }
 
@@ -35,6 +38,11 @@ public final class CutBatch extends WholeBatch {
     /** False if it has no read and no sweep. */
     boolean mayHoldSnapshot() {
         return mayHoldSnapshot;
+    }
+
+    /** Whether it is empty, and only there to store a place in the log that no snapshot could make up for. */
+    public boolean takesPlace() {
+        return takesPlace;
     }
 
     @Override

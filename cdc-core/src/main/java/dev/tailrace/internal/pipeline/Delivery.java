@@ -1,6 +1,7 @@
 package dev.tailrace.internal.pipeline;
 
 import dev.tailrace.Change;
+import dev.tailrace.CheckpointingSink;
 import dev.tailrace.Operation;
 import dev.tailrace.PipelineListener;
 import dev.tailrace.RetryableException;
@@ -94,6 +95,12 @@ final class Delivery {
             noteSnapshots(batch);
         } else {
             stream.steering().showProgress(batch.checkpoint(), 0, null);
+        }
+        if (batch.takesPlace()) {
+            if (sink instanceof CheckpointingSink) {
+                flush();
+            }
+            ledger.save();
         }
         if (batch.catchesUp()) {
             milestones.add(new Milestone(ledger.issued(), PipelineListener::onCaughtUp));

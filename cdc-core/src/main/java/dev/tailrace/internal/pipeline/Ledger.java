@@ -26,6 +26,9 @@ final class Ledger {
     private long issued;
     private volatile long savedCount;
 
+    /** The number of a batch whose checkpoint the store has ahead of its turn, and which no earlier one may replace. */
+    private volatile long storedAhead;
+
     Ledger(CheckpointStore.Lease lease, PipelineState saved) {
         this.lease = lease;
         this.saver = new Saver(saved.pipelineName());
@@ -37,6 +40,16 @@ final class Ledger {
         receipt.onFailure(cause -> failure.compareAndSet(null, cause));
         open.add(receipt);
         issued++;
+    }
+
+    /**
+     * Stores the checkpoint of the batch that is issued next, which must claim no change. It does not count as saved, so
+     * the source keeps its log until the sink has it too.
+     */
+    void storeAhead(PipelineState checkpoint) {
+        save();
+        lease.save(checkpoint);
+        storedAhead = issued + 1;
     }
 
     /** Saves what has become durable, and returns once it is saved. */
@@ -79,7 +92,9 @@ final class Ledger {
     }
 
     private void write(PipelineState state, long count) {
-        lease.save(state);
+        if (count >= storedAhead) {
+            lease.save(state);
+        }
         saved = state;
         savedCount = count;
         savedNanos = System.nanoTime();

@@ -34,7 +34,7 @@ final class SnapshotKeys {
         return batcher.deliveredAt(origin.position()) + 1;
     }
 
-    private static Position justBelow(Position position) {
+    static Position justBelow(Position position) {
         long[] coordinates = new long[position.coordinateCount()];
         Arrays.setAll(coordinates, position::coordinate);
         int last = coordinates.length - 1;

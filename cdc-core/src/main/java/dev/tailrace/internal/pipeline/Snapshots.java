@@ -31,6 +31,7 @@ final class Snapshots implements AutoCloseable {
     private final SourceSession session;
     private final Inspection inspection;
     private final Batcher batcher;
+    private final Steering steering;
 
     private final Scans scans;
 
@@ -43,6 +44,7 @@ final class Snapshots implements AutoCloseable {
         this.session = link.session();
         this.inspection = link.inspection();
         this.batcher = link.batcher();
+        this.steering = link.steering();
 
         this.scans = batcher.scans();
         Throttle throttle = new Throttle(settings.snapshots().rowsPerSecond(), System::nanoTime);
@@ -111,7 +113,7 @@ final class Snapshots implements AutoCloseable {
     void start(Snapshot view, List<TableId> tables) throws SQLException {
         SnapshotCopier copier = new SnapshotCopier(batcher, view.position());
         List<SourceTable> whole = new ArrayList<>();
-        for (TableId id : tables) {
+        for (TableId id : beginUnread(view, tables)) {
             if (LogOnly.is(id)) { // there is nothing to read, and a sweep would take the sink's rows
                 scans.remove(id);
                 copier.announce(inspection.table(id));
@@ -128,7 +130,7 @@ final class Snapshots implements AutoCloseable {
                         table.schema(),
                         batcher.isRequested(id) ? List.of() : replaced);
             }
-            if (!isToBeRead(id, known != null)) {
+            if (known != null && !isToBeRead(id, true)) {
                 copier.announce(table);
                 continue;
             }
@@ -146,13 +148,32 @@ final class Snapshots implements AutoCloseable {
                 copier.begin(table, chunked);
             }
         }
-        scans.doneSkipping();
         wholeTables.copy(view, copier, whole);
         if (scans.isPaused() && !scans.isEmpty()) {
             LOG.warn(
                     "Snapshots of pipeline {} are paused until `cdc resume` (resumeSnapshots in the API).",
                     settings.name());
         }
+    }
+
+    /** Begins the new tables that are not to be read, and returns the others. */
+    private List<TableId> beginUnread(Snapshot view, List<TableId> tables) {
+        List<SourceTable> unread = new ArrayList<>();
+        List<TableId> others = new ArrayList<>();
+        for (TableId id : tables) {
+            if (LogOnly.is(id) || batcher.tables().containsKey(id) || isToBeRead(id, false)) {
+                others.add(id);
+            } else {
+                unread.add(view.table(id));
+            }
+        }
+        scans.doneSkipping();
+        if (unread.isEmpty()) {
+            steering.placed();
+        } else {
+            UntoldTables.begin(batcher, view.position(), unread, steering::placed);
+        }
+        return others;
     }
 
     private boolean isToBeRead(TableId id, boolean known) {

@@ -135,7 +135,9 @@ final class Startup {
     static void requireUnmoved(@Nullable Sink sink, PipelineState loaded) {
         PipelineState held = askKeeper(sink, keeper -> keeper.peekCheckpoint(loaded.pipelineName()))
                 .orElse(loaded);
-        if (!Objects.equals(held.resume(), loaded.resume()) || !Objects.equals(held.delivered(), loaded.delivered())) {
+        boolean same =
+                Objects.equals(held.resume(), loaded.resume()) && Objects.equals(held.delivered(), loaded.delivered());
+        if (!same && !lacksFirstPlace(held, loaded)) {
             throw new RetryableException("Another instance of pipeline " + loaded.pipelineName()
                     + " moved the target's checkpoint while this one was connecting."
                     + "\nFix: run the pipeline in one process at a time, or give all instances a JDBC URL as --state.");
@@ -149,7 +151,18 @@ final class Startup {
                             + held.pipelineId() + ") than the one in " + store + " (id " + stored.pipelineId() + ")."
                             + "\nFix: check the target and the state, or give this pipeline another name (--name).");
         }
-        return held.withRequested(stored.requested());
+        return lacksFirstPlace(held, stored)
+                ? stored.asOwnedBy(held).withRequested(held.requested())
+                : held.withRequested(stored.requested());
+    }
+
+    /** Whether all that the sink has missed is a first place in the log, which the store gets before it. */
+    private static boolean lacksFirstPlace(PipelineState held, PipelineState stored) {
+        return stored.resume() != null
+                && stored.delivered() == null
+                && held.delivered() == null
+                && held.placedTables().isEmpty()
+                && PipelineState.compareProgress(held, stored) <= 0;
     }
 
     /** A mistyped target looks like a rebuilt one, and filling it would release log that the real one needs. */
@@ -158,19 +171,21 @@ final class Startup {
             throw new OtherPipelineException("Pipeline " + stored.pipelineName()
                     + " feeds a stream or a plain sink, which would miss the changes that go to this target."
                     + "\nFix: give this pipeline another name (--name), or run `cdc drop` on that one first.");
-        } else if (!stored.mayStartOver()) {
+        } else if (!stored.requested().containsAll(stored.tables())) {
             throw new OtherPipelineException("The target holds no checkpoint of pipeline " + stored.pipelineName()
                     + ", which has already delivered " + names(stored.tables()) + ". It was rebuilt, or is another"
                     + " target.\nFix: check the target's URL. To fill this target instead, run `cdc replay` if the changes were landed, or "
                     + Advice.RESNAPSHOT_ALL);
         }
-        return stored.withTables(Map.of(), stored.requested());
+        Map<TableId, TableState> untold = new HashMap<>(stored.tableStates());
+        untold.values().removeIf(table -> !table.isUntold());
+        return stored.withTables(untold, stored.requested());
     }
 
     /** The known tables that are still selected by name, and that the source no longer has. */
     static List<TableId> gone(PipelineState state, Inspection inspection) {
         Set<TableId> present = Set.copyOf(inspection.tableIds());
-        return state.tables().stream()
+        return state.placedTables().stream()
                 .filter(table ->
                         !present.contains(table) && inspection.selection().selects(table))
                 .sorted()
@@ -213,7 +228,7 @@ final class Startup {
     /** The known tables that the source has, or that are gone and still selected by name. */
     static Set<TableId> stillSelected(PipelineState state, Inspection inspection) {
         Set<TableId> present = Set.copyOf(inspection.tableIds());
-        return state.tables().stream()
+        return state.placedTables().stream()
                 .filter(table ->
                         present.contains(table) || inspection.selection().selects(table))
                 .collect(Collectors.toSet());
@@ -224,6 +239,7 @@ final class Startup {
         Set<TableId> selected = new HashSet<>(inspection.tableIds());
         Map<TableId, TableState> kept = new HashMap<>(state.tableStates());
         kept.keySet().retainAll(stillSelected(state, inspection));
+        kept.values().removeIf(table -> table.isUntold() && mode != SnapshotMode.NEVER); // to be read as new ones
         for (TableId table : state.tables()) {
             if (LogOnly.is(table) && !kept.containsKey(table)) {
                 LOG.warn(

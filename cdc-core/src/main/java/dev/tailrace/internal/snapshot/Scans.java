@@ -100,7 +100,7 @@ public final class Scans {
         return due;
     }
 
-    /** Whether the tables that the sink does not know yet were there at the first start. */
+    /** Whether the tables that have no place in the log yet were there at the first start. */
     public boolean isSkipping() {
         return state.skipping();
     }

@@ -120,7 +120,7 @@ final class SourceProbe implements AutoCloseable {
 
     /** A source that knows a cheaper way than a resnapshot says so on a line that begins with "If". */
     private static Finding lost(LogLostException lost, PipelineState state) {
-        String fix = !state.tables().isEmpty() && state.mayStartOver()
+        String fix = !state.placedTables().isEmpty() && state.mayStartOver()
                 ? "a resnapshot of all tables is already asked for. Start the pipeline if it is stopped."
                 : lost.getMessage()
                         .lines()

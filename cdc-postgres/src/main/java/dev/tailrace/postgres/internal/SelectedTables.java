@@ -121,7 +121,7 @@ final class SelectedTables {
 
     boolean hasLostTable() {
         Set<TableId> present = selected.stream().map(PgTable::id).collect(Collectors.toSet());
-        return state.tables().stream()
+        return state.placedTables().stream()
                 .anyMatch(id -> !present.contains(id) && !LogOnly.is(id) && selection.selects(id));
     }
 }

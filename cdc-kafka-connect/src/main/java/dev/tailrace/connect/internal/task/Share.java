@@ -7,6 +7,7 @@ import dev.tailrace.Change;
 import dev.tailrace.Operation;
 import dev.tailrace.RetryableException;
 import dev.tailrace.SnapshotMode;
+import dev.tailrace.TableId;
 import dev.tailrace.TailraceException;
 import dev.tailrace.connect.internal.config.Keys;
 import dev.tailrace.connect.internal.offset.HeadWriter;
@@ -22,6 +23,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -108,7 +110,7 @@ final class Share implements AutoCloseable {
         }
         return isFinished(state)
                 ? withoutTables(state)
-                : state.withRequested(setup.pipelines().toReadAgain(state.tables()));
+                : state.withRequested(setup.pipelines().toReadAgain(state.placedTables()));
     }
 
     private boolean isFinished(PipelineState state) {
@@ -135,7 +137,7 @@ final class Share implements AutoCloseable {
                     .pipeline(tables.get().source(), tables.get().state())
                     .open();
             stream.watchForNewTables();
-        } else if (!state.tables().isEmpty()) {
+        } else if (!state.placedTables().isEmpty()) {
             records().send(withoutTables(state), out);
         } else {
             leaveSource();
@@ -161,13 +163,15 @@ final class Share implements AutoCloseable {
         Batch batch = from.poll(wait).orElse(null);
         if (batch == null) {
             return;
-        } else if (batch.changes().stream().anyMatch(this::bringsForeignTable)) {
+        } else if (tablesBegunBy(batch).anyMatch(table -> plan.shareOf(table) != index)) {
             throw new RetryableException("A table of another share was created just as this one connected.");
         } else if (batch.followsGap()) {
             LOG.warn("The source's log was lost. Its tables are read again, and the changes in the gap are not sent.");
         }
-        awaitsFirstPlace =
-                records().state().resume() == null && setup.pipelines().needsFirstPlaceStored();
+        // Unlike a store, Connect saves later. By the first batch that tells of a table, the tables have their place.
+        awaitsFirstPlace = records().state().delivered() == null
+                && !batch.changes().isEmpty()
+                && setup.pipelines().needsFirstPlaceStored();
         if (awaitsFirstPlace) {
             LOG.info("Records follow once Connect has stored the first place in the log, {}.", Offsets.WHEN_STORED);
         }
@@ -181,8 +185,12 @@ final class Share implements AutoCloseable {
         }
     }
 
-    private boolean bringsForeignTable(Change change) {
-        return change.operation() == Operation.SCHEMA && plan.shareOf(change.table()) != index;
+    private static Stream<TableId> tablesBegunBy(Batch batch) {
+        return batch instanceof CutBatch cut && cut.takesPlace()
+                ? PipelineState.from(batch.checkpoint()).placedTables().stream()
+                : batch.changes().stream()
+                        .filter(change -> change.operation() == Operation.SCHEMA)
+                        .map(Change::table);
     }
 
     /** Just as this run began, a zombie may have stored a later offset and let go of the log before that. */

@@ -34,7 +34,8 @@ record ShareTables(Source source, PipelineState state) {
                 .filter(table -> plan.shareOf(table) != share)
                 .map(SqlNames::quote)
                 .toList();
-        if (others.size() == all.tables().size() && state.tables().stream().noneMatch(all.selection()::selects)) {
+        if (others.size() == all.tables().size()
+                && state.placedTables().stream().noneMatch(all.selection()::selects)) {
             return Optional.empty();
         }
         // A mask or an exclusion has passed against all tables, and need not match one of this share.

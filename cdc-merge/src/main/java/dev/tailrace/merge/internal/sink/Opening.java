@@ -60,6 +60,7 @@ final class Opening {
     /** The checkpoint without the tables that must be read again. Changes nothing. */
     Checkpoint withoutLostTables(Checkpoint stored) throws SQLException {
         List<TableSchema> tables = PipelineState.from(stored).tableStates().values().stream()
+                .filter(table -> !table.isUntold())
                 .map(TableState::schema)
                 .toList();
         Checkpoint checkpoint = stored;

@@ -88,7 +88,7 @@ final class LandingWriter implements AutoCloseable {
         checkpoint = standing.checkpoint().asOwnedBy(start);
         if (PipelineState.compareProgress(start, checkpoint) >= 0) {
             for (TableState table : checkpoint.tableStates().values()) {
-                if (!start.tables().contains(table.schema().table())) {
+                if (!table.isUntold() && !start.tables().contains(table.schema().table())) {
                     TableSchema shape = Rules.lastShown(table);
                     events.add(new Event(
                             nextSequence++,

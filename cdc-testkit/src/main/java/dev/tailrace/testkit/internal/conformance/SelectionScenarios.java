@@ -73,6 +73,25 @@ public interface SelectionScenarios extends Scenarios {
     }
 
     @Test
+    default void streamOnlyMissesNothingWhileTheSinkFailsToBeToldOfItsTables() {
+        db().execute(TABLE + "; CREATE TABLE t2 (id int PRIMARY KEY); INSERT INTO t VALUES (1)");
+        Follower follower = db().follow("t", "t2");
+        AtomicInteger batches = new AtomicInteger();
+        follower.with(builder -> builder.snapshot(SnapshotMode.NEVER)
+                .batchSize(1)
+                .sink(batch -> {
+                    int number = batches.incrementAndGet();
+                    if (number == 1 || number == 3) { // before the first table, and between the two
+                        db().execute("INSERT INTO t2 VALUES (" + number + ")");
+                        throw new IOException("down");
+                    }
+                    follower.write(batch);
+                }));
+        assertEquals(expected("INSERT {id=1}", "INSERT {id=3}"), follower.syncRows());
+        assertEquals(4, follower.changes().size(), "one schema event for each table");
+    }
+
+    @Test
     default void snapshotOnlyLeavesNothingOnTheSourceAndCanBeRunAgain() {
         db().execute(TABLE + "; INSERT INTO t VALUES (1), (2)");
         Follower follower = db().follow("t").with(builder -> builder.snapshot(SnapshotMode.ONLY));
