@@ -13,12 +13,19 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.tools.Diagnostic;
 import javax.tools.DiagnosticCollector;
+import javax.tools.JavaCompiler;
+import javax.tools.JavaFileManager;
 import javax.tools.JavaFileObject;
 import javax.tools.SimpleJavaFileObject;
 import javax.tools.ToolProvider;
 
 /** A Java block of a Markdown page: whole classes, or statements that may use the names in {@link #METHOD}. */
 record Snippet(String place, String code) {
+    private static final JavaCompiler JAVAC = ToolProvider.getSystemJavaCompiler();
+
+    /** Shared, since opening the class path's jars takes longer than compiling a block. */
+    private static final JavaFileManager FILES = JAVAC.getStandardFileManager(null, null, null);
+
     private static final Pattern BLOCK = Pattern.compile("(?ms)^( *)```java *\\n(.*?)^ *```");
     private static final Pattern IMPORT = Pattern.compile("(?m)^import .*;$");
     private static final List<String> JDK_PACKAGES = List.of(
@@ -82,8 +89,7 @@ record Snippet(String place, String code) {
                 classes.toString(),
                 "-cp",
                 System.getProperty("java.class.path"));
-        var task = (JavacTask) ToolProvider.getSystemJavaCompiler()
-                .getTask(null, null, diagnostics, options, null, List.of(new Text(source)));
+        var task = (JavacTask) JAVAC.getTask(null, FILES, diagnostics, options, null, List.of(new Text(source)));
         if (beyondSyntax) {
             task.analyze();
         } else {
