@@ -461,6 +461,43 @@ class StatusTest extends PipelineFixture {
     }
 
     @Test
+    void aLossThatHasStoppedThePipelineIsCertainInAnyWordsUntilItsCheckpointMoves() throws Exception {
+        Target target = new Target();
+        CheckpointStore files = CheckpointStore.file(folder);
+        catchUp(watched().checkpoints(files).sink(target));
+        source.released = source.commit(1);
+        assertRefused(watched().checkpoints(files).sink(target), "The fake has let that go.");
+
+        source.released = 0;
+        reporting = report -> {
+            throw new LogLostException("Still more has been purged.");
+        };
+        assertThat(kinds(watched().checkpoints(files))).containsExactly(Alert.Kind.LOG_LOST);
+        assertThat(folder.resolve("p.error")).content().contains("\"lostAt\":\"00000001-000000000000000A\"");
+
+        catchUp(watched().checkpoints(files).sink(target));
+        source.released = source.commit(2);
+        assertThat(kinds(watched().checkpoints(files))).containsExactly(Alert.Kind.STATE_UNREACHABLE);
+    }
+
+    @Test
+    void theTargetOfARunningPipelineIsAskedWhenOnlyItCanTellALoss() throws Exception {
+        Target target = new Target();
+        try (Pipeline pipeline = pipeline().sink(target).start()) {
+            assertThat(pipeline.awaitCaughtUp(PATIENCE)).isTrue();
+            target.down = true;
+            assertThat(watched().sink(target).admin().status().warnings()).isEmpty();
+
+            reporting = report -> {
+                throw new LogLostException("The log was purged.");
+            };
+            assertThat(kinds(watched().sink(target))).containsExactly(Alert.Kind.STATE_UNREACHABLE);
+            target.down = false;
+            assertThat(kinds(watched().sink(target))).containsExactly(Alert.Kind.LOG_LOST);
+        }
+    }
+
+    @Test
     void aStartThatIsNotThePipelineOfItsNameLeavesNoLastError() throws Exception {
         Target target = new Target();
         Target anothers = new Target();
@@ -469,6 +506,7 @@ class StatusTest extends PipelineFixture {
 
         assertRefused(pipeline().sink(recorder), "keeps a target");
         assertRefused(pipeline().sink(anothers), "belongs to another pipeline");
+        assertRefused(pipeline().sink(Sinks.fanOut(target, anothers)), "two different pipelines");
         assertRefused(pipeline().sink(new Target()), "holds no checkpoint");
         assertRefused(pipeline().sink(target).snapshot(SnapshotMode.ONLY), "follows the log");
         for (TableId table : List.of(FakeSource.TABLE, new TableId("app", "others"))) {

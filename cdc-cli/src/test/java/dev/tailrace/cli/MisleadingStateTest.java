@@ -24,12 +24,15 @@ class MisleadingStateTest extends CommandFixture {
     }
 
     private void sync(String state, TestDatabase target) throws InterruptedException {
+        String behind = "SELECT 1 FROM pg_replication_slots WHERE confirmed_flush_lsn < '"
+                + source.queryValue("SELECT pg_current_wal_flush_lsn()") + "'";
         try (Pipeline pipeline = Pipeline.builder("tailrace")
                 .source(PostgresSource.builder(source.url()).tables("items").build())
                 .checkpoints(CheckpointStore.file(folder.resolve(state)))
                 .sink(MergeSink.into(Targets.forWriting(target.url())))
                 .start()) {
             assertThat(pipeline.awaitCaughtUp(Duration.ofMinutes(1))).isTrue();
+            Eventually.assertRows(List.of(), () -> source.query(behind)); // a close waits for this only briefly
         }
         Eventually.assertRows(List.of(), () -> source.query("SELECT 1 FROM pg_replication_slots WHERE active"));
     }
@@ -56,7 +59,7 @@ class MisleadingStateTest extends CommandFixture {
             sync("new", target);
             run("old", "status").assertSuccess();
 
-            source.execute("SELECT pg_drop_replication_slot(slot_name) FROM pg_replication_slots");
+            source.execute("SELECT pg_drop_replication_slot(slot_name) FROM pg_replication_slots WHERE NOT temporary");
             Cdc.Result lost = run("old", "status");
             assertThat(lost.exit()).isOne();
             assertThat(lost.out()).contains("Alert log_lost: ", "is gone").doesNotContain("--target");

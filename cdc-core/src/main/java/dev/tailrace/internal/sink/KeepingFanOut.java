@@ -12,10 +12,10 @@ import dev.tailrace.Sink;
 import dev.tailrace.SinkContext;
 import dev.tailrace.TableId;
 import dev.tailrace.TableSchema;
-import dev.tailrace.TailraceException;
 import dev.tailrace.internal.change.CapturedEvent;
 import dev.tailrace.internal.change.LogOnly;
 import dev.tailrace.internal.change.Origin;
+import dev.tailrace.internal.checkpoint.OtherPipelineException;
 import dev.tailrace.internal.checkpoint.PipelineState;
 import dev.tailrace.internal.checkpoint.ScanState;
 import dev.tailrace.internal.checkpoint.TableState;
@@ -113,7 +113,7 @@ final class KeepingFanOut extends FanOutSink implements CheckpointingSink, Sprea
 
     private static PipelineState slower(PipelineState one, PipelineState other) {
         if (!one.pipelineId().equals(other.pipelineId())) {
-            throw new TailraceException("The sinks belong to two different pipelines named " + one.pipelineName()
+            throw new OtherPipelineException("The sinks belong to two different pipelines named " + one.pipelineName()
                     + " (ids " + one.pipelineId() + " and " + other.pipelineId() + ")."
                     + "\nFix: check where each sink writes, or give one of them an empty place.");
         }

@@ -1,5 +1,6 @@
 package dev.tailrace.internal.status;
 
+import dev.tailrace.Checkpoint;
 import dev.tailrace.CheckpointStore;
 import dev.tailrace.Finding;
 import dev.tailrace.PipelineStatus;
@@ -9,6 +10,7 @@ import dev.tailrace.internal.checkpoint.OtherPipelineException;
 import dev.tailrace.internal.checkpoint.PipelineState;
 import dev.tailrace.internal.checkpoint.ReachableStore;
 import dev.tailrace.internal.jdbc.Failures;
+import dev.tailrace.internal.source.LogLostException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -42,12 +44,9 @@ public final class ErrorLog {
         this.store = store;
     }
 
-    static Optional<PipelineStatus.Failure> stored(
-            @Nullable CheckpointStore store, String pipeline, List<Finding> warnings) {
+    static Optional<LastError> stored(@Nullable CheckpointStore store, String pipeline, List<Finding> warnings) {
         try {
-            return store instanceof ReachableStore reachable
-                    ? reachable.lastError(pipeline).map(PipelineStatus.Failure.class::cast)
-                    : Optional.empty();
+            return store instanceof ReachableStore reachable ? reachable.lastError(pipeline) : Optional.empty();
         } catch (TailraceException e) {
             warnings.add(Finding.of(
                     "The pipeline's last error cannot be read. " + Failures.headline(e),
@@ -66,12 +65,23 @@ public final class ErrorLog {
                 && written.time().plus(REPEAT_AFTER).isAfter(error.time());
         if (storeAnswers && !isRepeat && store instanceof ReachableStore reachable && !isAnothers(failure)) {
             try {
-                reachable.noteError(pipeline, error);
+                reachable.noteError(pipeline, isLoss(failure) ? atCheckpoint(error) : error);
                 written = error;
             } catch (TailraceException e) {
                 LOG.debug("Pipeline {} cannot store its last error. {}", pipeline, Failures.headline(e));
             }
         }
+    }
+
+    private static boolean isLoss(TailraceException failure) {
+        return failure instanceof LogLostException || failure.getCause() instanceof LogLostException;
+    }
+
+    private LastError atCheckpoint(LastError loss) {
+        return store.read(pipeline)
+                .flatMap(Checkpoint::resumePoint)
+                .map(loss::asLossAt)
+                .orElse(loss);
     }
 
     /** Whether what the store has under this name is not the pipeline that failed. */

@@ -11,6 +11,7 @@ import dev.tailrace.ResumePoint;
 import dev.tailrace.RetryableException;
 import dev.tailrace.Sink;
 import dev.tailrace.TailraceException;
+import dev.tailrace.internal.checkpoint.LastError;
 import dev.tailrace.internal.checkpoint.PipelineState;
 import dev.tailrace.internal.checkpoint.ReachableStore;
 import dev.tailrace.internal.checkpoint.SnapshotState;
@@ -62,10 +63,12 @@ public final class StatusCheck {
     public PipelineStatus run(Connector connector, SpoolSpace space) {
         Optional<PipelineState> stored = stored();
         Activity activity = activity(stored.isPresent());
+        CheckpointingSink spared = null;
         if (activity == Activity.RUNNING && stored.isPresent()) {
-            keeper = null; // the store is as far as the sink, which may be busy or locked
+            spared = keeper; // once it has connected, the store is as far as the sink, which may be busy or locked
+            keeper = null;
         }
-        Optional<PipelineStatus.Failure> lastError = ErrorLog.stored(store, name, warnings);
+        Optional<LastError> lastError = ErrorLog.stored(store, name, warnings);
         PipelineState sinkHas = checkpoint();
         if (!sinkHas.isBorn() && lastError.isEmpty() && activity != Activity.RUNNING && storeIsDown == null) {
             throw new TailraceException("There is no state of pipeline " + name + (store == null ? "" : " in " + store)
@@ -76,8 +79,12 @@ public final class StatusCheck {
         SpoolPeek spool = new SpoolPeek(space, name);
         try (SourceProbe probe = new SourceProbe(() -> connector, () -> spool.tailOr(checkpoint()), space)) {
             Look look = probe.look();
+            if (spared != null && look.report().alerts.containsKey(Alert.Kind.LOG_LOST)) {
+                keeper = spared;
+                look = probe.look();
+            }
             boolean byCopy = look.state().keptBySink() && (keeper == null || sinkLacksCheckpoint);
-            if (byCopy && !hasStoppedFor(look, lastError)) {
+            if (byCopy && !hasStoppedForLoss(stored, lastError)) {
                 look = probe.allowForOutdatedCopy(look);
             }
             boolean overtaken = look.report().warnings.contains(StoredCopy.OVERTAKEN);
@@ -96,7 +103,13 @@ public final class StatusCheck {
             progress.update(sinkHas.isReleased() ? SnapshotState.NONE : sinkHas.snapshots(), 0, null);
             Activity shown = overtaken && activity == Activity.STOPPED ? Activity.UNKNOWN : activity;
             return Status.of(
-                    new Status.Own(name, limits, shown, progress.all(), warnings, lastError),
+                    new Status.Own(
+                            name,
+                            limits,
+                            shown,
+                            progress.all(),
+                            warnings,
+                            lastError.map(PipelineStatus.Failure.class::cast)),
                     lag,
                     look,
                     alerts(lag, look, byCopy && shown == Activity.STOPPED && keeper == null));
@@ -140,12 +153,9 @@ public final class StatusCheck {
     }
 
     /** A run with this store has left the sink's own checkpoint there, so a loss that stopped it is certain. */
-    private static boolean hasStoppedFor(Look look, Optional<PipelineStatus.Failure> lastError) {
-        Finding lost = look.report().alerts.get(Alert.Kind.LOG_LOST);
-        return lost != null
-                && lastError
-                        .filter(error -> error.message().equals(lost.problem()))
-                        .isPresent();
+    private static boolean hasStoppedForLoss(Optional<PipelineState> stored, Optional<LastError> lastError) {
+        ResumePoint copy = stored.map(PipelineState::resume).orElse(null);
+        return copy != null && lastError.filter(error -> error.isLossAt(copy)).isPresent();
     }
 
     private Activity activity(boolean isStored) {

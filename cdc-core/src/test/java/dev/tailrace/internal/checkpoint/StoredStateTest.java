@@ -39,7 +39,7 @@ class StoredStateTest {
             new Request("b-2", Request.Kind.PAUSE_SNAPSHOTS, Set.of()),
             new Request("a-3", Request.Kind.RESUME_SNAPSHOTS, Set.of()));
     private static final LastError ERROR =
-            new LastError(Instant.parse("2026-01-02T03:04:05.678Z"), "The source is \"down\".");
+            new LastError(Instant.parse("2026-01-02T03:04:05.678Z"), "The source is \"down\".", null);
 
     @TempDir
     Path folder;
