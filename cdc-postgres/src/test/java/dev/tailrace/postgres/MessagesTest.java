@@ -9,26 +9,37 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tailrace.Batch;
 import dev.tailrace.Change;
 import dev.tailrace.ChangeStream;
+import dev.tailrace.Checkpoint;
 import dev.tailrace.CheckpointStore;
+import dev.tailrace.CheckpointingSink;
 import dev.tailrace.Outbox;
 import dev.tailrace.Pipeline;
+import dev.tailrace.RetryableException;
 import dev.tailrace.RowChange;
 import dev.tailrace.Sink;
+import dev.tailrace.SnapshotMode;
 import dev.tailrace.Source;
 import dev.tailrace.internal.jdbc.Sql;
+import dev.tailrace.internal.source.Connector;
 import dev.tailrace.internal.source.SourceKind;
+import dev.tailrace.internal.source.SourceSession;
 import dev.tailrace.testkit.PostgresServer;
 import dev.tailrace.testkit.TestDatabase;
 import dev.tailrace.testkit.internal.conformance.Follower;
 import java.io.IOException;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -143,6 +154,49 @@ class MessagesTest {
         }
 
         assertThat(brief(changes)).containsExactly("m:early");
+    }
+
+    @Test
+    void withSnapshotsOffASinkThatFailsOnItsFirstPlaceMissesNeitherMessageNorRow() {
+        AtomicBoolean down = new AtomicBoolean(true);
+        AtomicReference<Checkpoint> held = new AtomicReference<>();
+        Follower follower =
+                new Follower(pg.database(), pg.source("t").messages("m").build());
+        CheckpointingSink keeper = new CheckpointingSink() {
+            @Override
+            public Optional<Checkpoint> loadCheckpoint(String pipeline) {
+                return Optional.ofNullable(held.get());
+            }
+
+            @Override
+            public void write(Batch batch) throws IOException {
+                if (batch.checkpoint().resumePoint().isPresent() && down.getAndSet(false)) {
+                    pg.execute("INSERT INTO t VALUES (1);" + emit("m", "early"));
+                    throw new IOException("down");
+                }
+                follower.write(batch);
+                held.set(batch.checkpoint());
+            }
+        };
+        follower.with(builder -> builder.snapshot(SnapshotMode.NEVER).sink(keeper));
+
+        assertThat(brief(follower.sync())).containsExactly("1", "m:early");
+    }
+
+    @Test
+    void withSnapshotsOffAFirstViewThatFailsCostsNoMessage() {
+        AtomicBoolean down = new AtomicBoolean(true);
+        Connector failing =
+                tapped(Connector.class, pg.source("t").messages("m").build().connector(), method -> {
+                    if (method.equals("openSnapshot") && down.getAndSet(false)) {
+                        pg.execute(emit("m", "early"));
+                        throw new RetryableException("down");
+                    }
+                });
+        Follower follower =
+                new Follower(pg.database(), () -> failing).with(builder -> builder.snapshot(SnapshotMode.NEVER));
+
+        assertThat(brief(follower.sync())).containsExactly("m:early");
     }
 
     @Test
@@ -298,6 +352,19 @@ class MessagesTest {
         Follower follower = new Follower(pg.database(), source.build());
         follower.sync();
         return follower;
+    }
+
+    /** Names each method before it is called, also those of the sessions that it gives. */
+    private static <T> T tapped(Class<T> type, T real, Consumer<String> before) {
+        return type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, (proxy, method, args) -> {
+            before.accept(method.getName());
+            try {
+                Object result = method.invoke(real, args);
+                return result instanceof SourceSession session ? tapped(SourceSession.class, session, before) : result;
+            } catch (InvocationTargetException e) {
+                throw e.getCause();
+            }
+        }));
     }
 
     private static String emit(String prefix, String content) {

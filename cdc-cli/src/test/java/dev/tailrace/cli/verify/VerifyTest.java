@@ -7,7 +7,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tailrace.Batch;
 import dev.tailrace.CheckpointStore;
 import dev.tailrace.Pipeline;
+import dev.tailrace.PipelineBuilder;
+import dev.tailrace.Sink;
 import dev.tailrace.Sinks;
+import dev.tailrace.SnapshotMode;
 import dev.tailrace.TableSchema;
 import dev.tailrace.TailraceException;
 import dev.tailrace.Verification;
@@ -391,6 +394,23 @@ class VerifyTest {
                             problem -> assertThat(problem).contains("heap was dropped or altered"),
                             problem -> assertThat(problem).contains("named was dropped or altered"),
                             problem -> assertThat(problem).contains("has not delivered public.young"));
+        }
+    }
+
+    @Test
+    void aTableThatHasOnlyItsPlaceInTheLogWaitsForNoSnapshot() throws Exception {
+        try (Pair pair = new Pair(SERVERS, "postgresql", "postgresql", folder)) {
+            pair.source.execute("CREATE TABLE young (id int PRIMARY KEY)");
+            Sink broken = batch -> {
+                throw new TailraceException("Stopped by the test.");
+            };
+            PipelineBuilder failing =
+                    pair.pipeline().snapshot(SnapshotMode.NEVER).sink(Sinks.fanOut(broken, pair.sink()));
+            try (Pipeline pipeline = failing.start()) {
+                assertThatThrownBy(pipeline::await).hasMessage("Stopped by the test.");
+            }
+
+            assertThat(problems(pair.verify())).singleElement().asString().contains("has not delivered public.young");
         }
     }
 

@@ -109,6 +109,22 @@ public record PipelineState(
         return requested.containsAll(placedTables());
     }
 
+    /** For a sink's copy: whether all that it has missed is a first place in the log, which the store gets before it. */
+    public boolean lacksFirstPlaceOf(PipelineState stored) {
+        return stored.resume != null
+                && stored.delivered == null
+                && delivered == null
+                && tableStates.isEmpty()
+                && compareProgress(this, stored) <= 0;
+    }
+
+    /** A sink's copy with what the store alone may have: a stopped pipeline's resnapshot, and a first place. */
+    public PipelineState completedFrom(PipelineState stored) {
+        return lacksFirstPlaceOf(stored)
+                ? stored.asOwnedBy(this).withRequested(requested)
+                : withRequested(stored.requested);
+    }
+
     /** Whether a pipeline that only takes a snapshot has finished it, and needs the log no more. */
     public boolean isReleased() {
         return snapshots.only()

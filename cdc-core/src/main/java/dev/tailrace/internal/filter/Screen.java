@@ -89,13 +89,15 @@ public final class Screen {
                 LOG.info("{} will be read again: its row filter or masks have changed.", id);
                 boolean followed = table.snapshot() != TableState.Snapshotted.DETACHED && fits(rules, table.schema());
                 snapshots = snapshots.withScan(id, ScanState.NOT_BEGUN); // owed even if snapshots are off
-                if (table.isUntold()) {
+                if (table.isUntold() && !followed) {
                     tables.remove(id); // the sink has nothing of it, so it begins as a new one
                     continue;
                 }
+                TableState.Snapshotted due =
+                        followed ? TableState.Snapshotted.PENDING : TableState.Snapshotted.DETACHED;
                 tables.put(
                         id,
-                        table.withSnapshot(followed ? TableState.Snapshotted.PENDING : TableState.Snapshotted.DETACHED)
+                        table.withSnapshot(table.isUntold() ? table.snapshot() : due)
                                 .withRules(new AppliedRules(
                                         now.fingerprint(),
                                         now.masked(),

@@ -59,8 +59,8 @@ final class Attachment {
             batcher.attach(session.identity(), point);
         } else if (saved == null) {
             batcher.attach(session.identity(), session.start(1));
-            if (link.inspection().tableIds().stream().anyMatch(LogOnly::is)) {
-                batcher.cutForPlace(); // they begin here, and not with a view
+            if (!placesTablesNext()) {
+                keepFirstPlace();
             }
         } else if (!initial.tables().isEmpty()
                 && batcher.tables().values().stream().allMatch(this::needsNoLog)
@@ -71,6 +71,24 @@ final class Attachment {
         }
         for (TableId table : initial.requested()) {
             batcher.markStale(table, "a resnapshot was asked for");
+        }
+    }
+
+    /** Their batch stores this place too, and would never come to the store if the sink refused one before it. */
+    private boolean placesTablesNext() {
+        return batcher.scans().isSkipping()
+                && link.inspection().tableIds().stream()
+                        .anyMatch(table -> !LogOnly.is(table) && batcher.scans().of(table) == null);
+    }
+
+    /** Stores a first place that no batch has yet, for the tables that exist only in the log and so begin with no view. */
+    void keepFirstPlace() {
+        if (initial.resume() == null
+                && batcher.isAttached()
+                && batcher.batches() == 0
+                && batcher.isEmpty()
+                && link.inspection().tableIds().stream().anyMatch(LogOnly::is)) {
+            batcher.cutForPlace();
         }
     }
 

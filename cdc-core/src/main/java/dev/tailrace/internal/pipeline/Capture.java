@@ -120,6 +120,7 @@ final class Capture implements Runnable {
             return Optional.of(new RetryableException("The reading thread was interrupted.", e));
         } catch (Exception | Error e) {
             TailraceException failure = Failures.ofSource(e);
+            attachment.keepFirstPlace();
             if (!(failure instanceof RetryableException) && e instanceof Exception) {
                 batcher.cutIfAny(); // what came before a stop is still delivered
             }

@@ -137,7 +137,7 @@ final class Startup {
                 .orElse(loaded);
         boolean same =
                 Objects.equals(held.resume(), loaded.resume()) && Objects.equals(held.delivered(), loaded.delivered());
-        if (!same && !lacksFirstPlace(held, loaded)) {
+        if (!same && !held.lacksFirstPlaceOf(loaded)) {
             throw new RetryableException("Another instance of pipeline " + loaded.pipelineName()
                     + " moved the target's checkpoint while this one was connecting."
                     + "\nFix: run the pipeline in one process at a time, or give all instances a JDBC URL as --state.");
@@ -151,18 +151,7 @@ final class Startup {
                             + held.pipelineId() + ") than the one in " + store + " (id " + stored.pipelineId() + ")."
                             + "\nFix: check the target and the state, or give this pipeline another name (--name).");
         }
-        return lacksFirstPlace(held, stored)
-                ? stored.asOwnedBy(held).withRequested(held.requested())
-                : held.withRequested(stored.requested());
-    }
-
-    /** Whether all that the sink has missed is a first place in the log, which the store gets before it. */
-    private static boolean lacksFirstPlace(PipelineState held, PipelineState stored) {
-        return stored.resume() != null
-                && stored.delivered() == null
-                && held.delivered() == null
-                && held.placedTables().isEmpty()
-                && PipelineState.compareProgress(held, stored) <= 0;
+        return held.completedFrom(stored);
     }
 
     /** A mistyped target looks like a rebuilt one, and filling it would release log that the real one needs. */
@@ -235,11 +224,11 @@ final class Startup {
     }
 
     /** Forgets tables that are no longer selected. */
-    static PipelineState fit(PipelineState state, Inspection inspection, SnapshotMode mode) {
+    static PipelineState fit(PipelineState loaded, Inspection inspection, SnapshotMode mode) {
+        PipelineState state = UntoldTables.refit(loaded, inspection, mode);
         Set<TableId> selected = new HashSet<>(inspection.tableIds());
         Map<TableId, TableState> kept = new HashMap<>(state.tableStates());
         kept.keySet().retainAll(stillSelected(state, inspection));
-        kept.values().removeIf(table -> table.isUntold() && mode != SnapshotMode.NEVER); // to be read as new ones
         for (TableId table : state.tables()) {
             if (LogOnly.is(table) && !kept.containsKey(table)) {
                 LOG.warn(

@@ -121,18 +121,18 @@ public final class Upkeep implements PipelineAdmin {
         PipelineState state = stored(store);
         Inspection inspection = Startup.inspect(settings.connector(), state);
         List<TableId> tables = inspection.tableIds();
-        if (inspection.findings().isEmpty() && state.tables().containsAll(tables)) {
+        if (inspection.findings().isEmpty() && state.placedTables().containsAll(tables)) {
             return tables;
         }
         boolean running = store instanceof ReachableStore reachable && reachable.isLeased(settings.name());
         if (!inspection.findings().isEmpty()
                 && (!running || !inspection.unmatchedAmong(tables).isEmpty())) {
             throw new PreflightException(inspection.findings());
-        } else if (!running || state.tables().isEmpty()) {
+        } else if (!running || state.placedTables().isEmpty()) {
             return tables;
         }
         List<TableId> captured =
-                tables.stream().filter(state.tables()::contains).toList();
+                tables.stream().filter(state.placedTables()::contains).toList();
         if (captured.isEmpty()) {
             throw new TailraceException("Pipeline " + settings.name() + " is running, and does not capture "
                     + Startup.names(tables) + ".\nFix: check the pipeline's name. To add a table, start it again with"

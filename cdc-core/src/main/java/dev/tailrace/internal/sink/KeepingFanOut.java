@@ -119,6 +119,10 @@ final class KeepingFanOut extends FanOutSink implements CheckpointingSink, Sprea
         }
         int order = PipelineState.compareProgress(one, other);
         PipelineState slower = order < 0 ? one : order > 0 ? other : moreCareful(one, other);
+        PipelineState faster = order < 0 ? other : one;
+        if (order != 0 && slower.lacksFirstPlaceOf(faster)) {
+            slower = slower.completedFrom(faster); // there may be no store that has it
+        }
         return slower.withOwner(Math.max(one.fencingToken(), other.fencingToken()), slower.keptBySink());
     }
 

@@ -409,6 +409,14 @@ final class Relay {
         }
     }
 
+    /** It claims no change, so the store may have it before the sink, which may refuse it for good. */
+    void saveIfFirstPlace(PipelineState offered) {
+        PipelineState held = ledger.held();
+        if (queue.isEmpty() && held.resume() == null && held.lacksFirstPlaceOf(offered)) {
+            host.lease().save(stamped(offered));
+        }
+    }
+
     private PipelineState stamped(PipelineState checkpoint) {
         return checkpoint.withOwner(token, sink instanceof CheckpointingSink);
     }

@@ -9,6 +9,7 @@ import dev.tailrace.TableEvent;
 import dev.tailrace.TableId;
 import dev.tailrace.internal.change.LogOnly;
 import dev.tailrace.internal.checkpoint.PipelineState;
+import dev.tailrace.internal.checkpoint.TableState;
 import dev.tailrace.internal.sink.Selections;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -64,6 +65,7 @@ final class Replay implements AutoCloseable {
                 cursor.take(change -> {
                     if (change.transactionId() == null
                             && change.operation() != Operation.SWEEP
+                            && !tellsOfPlaced(change, queue.base())
                             && isBehind(change, had)) {
                         rivals.add(change.table());
                     }
@@ -72,6 +74,12 @@ final class Replay implements AutoCloseable {
         }
         rivals.removeIf(LogOnly::is); // they have no reads, and nothing would bring their queued rows again
         return without(rivals, had);
+    }
+
+    /** Such an event has the shape that was stored with the table's place, whichever run sends it. */
+    private static boolean tellsOfPlaced(Change change, PipelineState base) {
+        TableState table = base.tableStates().get(change.table());
+        return change.operation() == Operation.SCHEMA && table != null && table.isUntold();
     }
 
     static PipelineState without(Set<TableId> tables, PipelineState checkpoint) {

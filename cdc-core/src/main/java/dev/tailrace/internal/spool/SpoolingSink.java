@@ -70,6 +70,7 @@ public final class SpoolingSink implements CheckpointingSink, Spread.Teller {
             @Override
             public void save(Checkpoint checkpoint) {
                 current.saveHeld();
+                current.saveIfFirstPlace(PipelineState.from(checkpoint));
             }
 
             @Override

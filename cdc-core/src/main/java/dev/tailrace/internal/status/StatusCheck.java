@@ -199,9 +199,7 @@ public final class StatusCheck {
                     && stored.filter(state ->
                                     state.keptBySink() && !state.tables().isEmpty())
                             .isPresent();
-            // A stopped pipeline's resnapshot is noted in the store alone.
-            return held.map(state -> stored.map(other -> state.withRequested(other.requested()))
-                            .orElse(state))
+            return held.map(state -> stored.map(state::completedFrom).orElse(state))
                     .or(() -> stored)
                     .orElseGet(() -> PipelineState.unborn(name));
         } catch (Exception e) {

@@ -132,7 +132,7 @@ public final class Verifier {
         if (LogOnly.is(id)) {
             throw new UnverifiableException(
                     "The source keeps no logical messages to compare " + id + " with.", "name the tables to verify.");
-        } else if (known == null || state.resume() == null) {
+        } else if (known == null || known.isUntold() || state.resume() == null) {
             throw new UnverifiableException(
                     "Pipeline " + settings.name() + " has not delivered " + id + ".",
                     "check the table and the name, or " + CATCH_UP);

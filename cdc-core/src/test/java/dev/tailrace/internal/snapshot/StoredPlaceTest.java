@@ -11,6 +11,8 @@ import dev.tailrace.Change;
 import dev.tailrace.ChangeStream;
 import dev.tailrace.Checkpoint;
 import dev.tailrace.CheckpointStore;
+import dev.tailrace.CheckpointingSink;
+import dev.tailrace.Finding;
 import dev.tailrace.Pipeline;
 import dev.tailrace.PipelineBuilder;
 import dev.tailrace.Sink;
@@ -18,8 +20,10 @@ import dev.tailrace.Sinks;
 import dev.tailrace.SnapshotMode;
 import dev.tailrace.TailraceException;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
@@ -94,6 +98,71 @@ class StoredPlaceTest extends ModelFixture {
     }
 
     @Test
+    void theStoreHasThePlaceThatAKeepingSinkRefusedUnderASpool(@TempDir Path folder) {
+        stopAt(StoredPlaceTest::hasPlace, spooling(folder));
+        goOn(spooling(folder), sink.changes);
+    }
+
+    @Test
+    void aSpoolTakesThePlaceThatAKeepingSinkFailedOn(@TempDir Path folder) {
+        AtomicBoolean down = new AtomicBoolean(true);
+        sink.before = batch -> {
+            if (hasPlace(batch) && down.getAndSet(false)) {
+                insert();
+                throw new IllegalStateException("down");
+            }
+        };
+        try (Pipeline unused = spooling(folder).start()) {
+            await(() -> sink.count(INSERT) > 0);
+        }
+        assertMissedNothing(sink.changes);
+    }
+
+    @Test
+    void aSpoolThatTellsOfATableAgainKeepsItsChanges(@TempDir Path folder) {
+        runUntil(spooling(folder), StoredPlaceTest::hasChanges); // the sink is told, and the store does not know it
+        insert();
+        AtomicBoolean down = new AtomicBoolean(true);
+        CheckpointingSink flaky = new CheckpointingSink() {
+            @Override
+            public Optional<Checkpoint> loadCheckpoint(String pipeline) throws IOException {
+                if (down.get()) {
+                    throw new IOException("down");
+                }
+                return sink.loadCheckpoint(pipeline);
+            }
+
+            @Override
+            public void write(Batch batch) {
+                sink.write(batch);
+            }
+        };
+        try (Pipeline pipeline = spooling(folder).sink(flaky).start()) {
+            await(() -> source.released == 1);
+            down.set(false);
+            catchUp(pipeline);
+        }
+        assertMissedNothing(sink.changes);
+    }
+
+    @Test
+    void aStatusGoesByThePlaceThatOnlyTheStoreHas() {
+        stopAt(StoredPlaceTest::hasPlace, never());
+        assertThat(never().admin().status().warnings())
+                .map(Finding::problem)
+                .containsExactly("The lag cannot be told: this source cannot be read beside its pipeline.");
+    }
+
+    /** Users have such state, so the file may not change. */
+    @Test
+    void aStoredCheckpointWithAnUntoldTableGoesOn(@TempDir Path folder) throws IOException {
+        Files.copy(Path.of("src/test/resources/stored/untold-table.checkpoint"), folder.resolve("model.checkpoint"));
+        CheckpointStore files = CheckpointStore.file(folder);
+        assertThat(files.read("model").orElseThrow().tables()).isEmpty();
+        goOn(never().checkpoints(files).sink(plain), seen);
+    }
+
+    @Test
     void aKeepingSinkHasThePlaceThatNoStoreHas() {
         stopAt(StoredPlaceTest::hasChanges, never());
         Checkpoint held = sink.loadCheckpoint("model").orElseThrow();
@@ -115,6 +184,14 @@ class StoredPlaceTest extends ModelFixture {
         goOn(never().sink(Sinks.fanOut(other, sink, plain)), sink.changes);
         assertMissedNothing(other.changes);
         assertMissedNothing(seen);
+    }
+
+    @Test
+    void oneSinkOfAFanOutHasThePlaceThatNoStoreHas() {
+        ModelSink other = new ModelSink(table);
+        stopAt(StoredPlaceTest::hasPlace, never().sink(Sinks.fanOut(other, sink)));
+        goOn(never().sink(Sinks.fanOut(other, sink)).checkpoints(CheckpointStore.inMemory()), sink.changes);
+        assertMissedNothing(other.changes);
     }
 
     @Test
@@ -154,6 +231,10 @@ class StoredPlaceTest extends ModelFixture {
 
     private PipelineBuilder never() {
         return pipeline().snapshot(SnapshotMode.NEVER);
+    }
+
+    private PipelineBuilder spooling(Path folder) {
+        return never().checkpoints(CheckpointStore.file(folder)).spoolWhileSinkIsDown(true);
     }
 
     private void insert() {

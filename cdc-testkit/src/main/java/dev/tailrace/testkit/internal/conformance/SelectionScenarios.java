@@ -92,6 +92,24 @@ public interface SelectionScenarios extends Scenarios {
     }
 
     @Test
+    default void streamOnlyGoesOnOnceTheColumnThatTheSinkRefusedIsExcluded() {
+        db().execute("CREATE TABLE t (id int PRIMARY KEY, odd int, v int)");
+        Follower follower = db().follow("t");
+        follower.with(builder -> builder.snapshot(SnapshotMode.NEVER).sink(batch -> {
+            if (batch.changes().stream().anyMatch(change -> change.schema().indexOf(name("odd")) >= 0)) {
+                throw new TailraceException("No such column fits.");
+            }
+            follower.write(batch);
+        }));
+        assertThrows(TailraceException.class, follower::sync);
+        db().execute("INSERT INTO t VALUES (1, 2, 3)");
+
+        follower.from(db().source(
+                        db().database().url(), builder -> builder.tables("t").excludeColumns("t.odd")));
+        assertEquals(expected("INSERT {id=1, v=3}", "READ {id=1, v=3}"), follower.syncRows());
+    }
+
+    @Test
     default void snapshotOnlyLeavesNothingOnTheSourceAndCanBeRunAgain() {
         db().execute(TABLE + "; INSERT INTO t VALUES (1), (2)");
         Follower follower = db().follow("t").with(builder -> builder.snapshot(SnapshotMode.ONLY));
