@@ -214,7 +214,13 @@ class ClusterTest {
     }
 
     private static Map<String, String> brokerKeys(String prefix) {
-        return Map.of(prefix + "bootstrap.servers", cluster.broker(), prefix + "security.protocol", "PLAINTEXT");
+        return Map.of(
+                prefix + "bootstrap.servers",
+                cluster.broker(),
+                prefix + "security.protocol",
+                "PLAINTEXT",
+                prefix + "request.timeout.ms",
+                "60000");
     }
 
     private static void setLimitOf(String topic, int bytes) throws Exception {

@@ -30,7 +30,8 @@ final class SizeLimits {
     private static final String CREATION = "topic.creation.";
     private static final long DEFAULT_REQUEST_BYTES = 1 << 20;
     private static final long DEFAULT_BUFFER_BYTES = 32 << 20;
-    private static final long LONGEST_WAIT_MILLIS = 10_000;
+    private static final long DEFAULT_WAIT_MILLIS = 10_000;
+    private static final long LONGEST_WAIT_MILLIS = 60_000;
 
     private record CreationGroup(Predicate<String> topics, Limit limit) {}
 
@@ -113,7 +114,8 @@ final class SizeLimits {
             if (settings.has(prefix + SECURITY_PROTOCOL_CONFIG)) {
                 Map<String, Object> client = new HashMap<>(settings.under(prefix));
                 client.remove(CLIENT_ID_CONFIG); // Connect's own client has registered its metrics under it
-                long wait = Math.min(LONGEST_WAIT_MILLIS, number(prefix + REQUEST_TIMEOUT_MS_CONFIG, Long.MAX_VALUE));
+                long wait =
+                        Math.min(LONGEST_WAIT_MILLIS, number(prefix + REQUEST_TIMEOUT_MS_CONFIG, DEFAULT_WAIT_MILLIS));
                 return new Brokers(() -> Admin.create(client), prefix, Duration.ofMillis(wait));
             }
         }
