@@ -101,6 +101,21 @@ final class DrivenTasks implements AutoCloseable, SourceTaskContext, Transaction
         return sent.stream().filter(record -> record.topic().equals(topic)).toList();
     }
 
+    /** How many shares have given Connect an offset with the place of a table that is not read. */
+    long sharesWithUntoldTables() {
+        return sent.stream()
+                .filter(record -> String.valueOf(record.sourceOffset()).contains("UNTOLD"))
+                .map(SourceRecord::sourcePartition)
+                .distinct()
+                .count();
+    }
+
+    /** Gives the tasks time to send what they should not. */
+    void pollAWhile() throws InterruptedException {
+        int[] polls = {0};
+        runUntil(() -> ++polls[0] > 8);
+    }
+
     long heartbeats() {
         return on("__tailrace-heartbeat.shop").size();
     }

@@ -54,11 +54,39 @@ class ReleaseTest extends PostgresTasks {
             tasks.flushes = false;
             tasks.runUntil(() -> tasks.heartbeats() > 3);
             db.execute("INSERT INTO orders VALUES (2)");
-            int[] polls = {0};
-            tasks.runUntil(() -> ++polls[0] > 8);
+            tasks.pollAWhile();
             assertThat(tasks.on("shop.public.orders")).isEmpty();
             tasks.flushes = true;
             tasks.runUntil(() -> !tasks.on("shop.public.orders").isEmpty());
+        }
+    }
+
+    @Test
+    void theRowsOfATableWithNoKeyWaitForThePlaceOfMessagesToo() throws Exception {
+        db.execute("ALTER TABLE orders DROP CONSTRAINT orders_pkey, REPLICA IDENTITY FULL");
+        whereNoSweepWouldMendACrashNothingIsSentBeforeTheFirstPlaceIsStored("postgres.messages", "order");
+    }
+
+    @Test
+    void withSnapshotsOffAnAddedTableWaitsForItsPlaceToBeStored() throws Exception {
+        db.execute("CREATE TABLE users (id int PRIMARY KEY)");
+        config.put("snapshot", "never");
+        try (DrivenTasks tasks = start()) {
+            tasks.runUntil(() -> tasks.sharesWithUntoldTables() == 1);
+            db.execute("INSERT INTO orders VALUES (2)");
+            tasks.await("insert orders 2");
+        }
+        config.put("tables", "orders, users");
+        try (DrivenTasks tasks = start()) {
+            tasks.flushes = false;
+            tasks.runUntil(() -> tasks.sharesWithUntoldTables() == 1);
+            db.execute("INSERT INTO users VALUES (1)");
+            tasks.pollAWhile();
+            assertThat(tasks.changes())
+                    .as("a crash would leave a gap after these")
+                    .isEmpty();
+            tasks.flushes = true;
+            tasks.await("insert users 1");
         }
     }
 

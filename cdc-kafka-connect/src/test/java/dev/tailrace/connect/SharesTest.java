@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tailrace.TableId;
 import dev.tailrace.connect.internal.offset.Plan;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.kafka.connect.data.Struct;
 import org.junit.jupiter.api.BeforeEach;
@@ -69,6 +70,47 @@ class SharesTest extends PostgresTasks {
             db.execute("INSERT INTO items VALUES (2); INSERT INTO orders VALUES (2); INSERT INTO users VALUES (2)");
             tasks.await("insert items 2", "insert orders 2", "insert users 2");
             assertThat(tasks.changes()).contains("read items 1").doesNotHaveDuplicates();
+        }
+    }
+
+    @Test
+    void withSnapshotsOffEachShareGoesOnFromThePlaceOfItsUntoldTables() throws Exception {
+        config.put("snapshot", "never");
+        try (DrivenTasks tasks = start()) {
+            tasks.runUntil(() -> Plan.read(offsets).isPresent());
+            tasks.flushes = false;
+            tasks.runUntil(() -> tasks.sharesWithUntoldTables() == 2);
+            tasks.sent.stream()
+                    .filter(record -> String.valueOf(record.sourceOffset()).contains("UNTOLD"))
+                    .forEach(record -> offsets.put(record.sourcePartition(), record.sourceOffset()));
+        }
+        db.execute("INSERT INTO orders VALUES (2); INSERT INTO users VALUES (2)");
+        try (DrivenTasks tasks = start()) {
+            tasks.await("insert orders 2", "insert users 2");
+            assertThat(tasks.changes()).hasSize(2);
+        }
+    }
+
+    @Test
+    void withSnapshotsOffANewMatchOfAPatternIsReadByAShareThatHadNoTable() throws Exception {
+        config.putAll(Map.of("snapshot", "never", "tables", "public.order*"));
+        String added;
+        try (DrivenTasks tasks = start()) {
+            tasks.runUntil(() -> tasks.sharesWithUntoldTables() == 1);
+            tasks.pollAWhile();
+            Plan plan = Plan.read(offsets).orElseThrow();
+            int busy = plan.shareOf(new TableId("public", "orders"));
+            added = IntStream.iterate(0, n -> n + 1)
+                    .mapToObj(n -> "orders_" + n)
+                    .filter(name -> plan.shareOf(new TableId("public", name)) != busy)
+                    .findFirst()
+                    .orElseThrow();
+        }
+        db.execute("CREATE TABLE " + added + " (id int PRIMARY KEY); INSERT INTO " + added + " VALUES (1)");
+        try (DrivenTasks tasks = start()) {
+            tasks.runUntil(
+                    () -> tasks.sharesWithUntoldTables() > 0 || !tasks.changes().isEmpty());
+            assertThat(tasks.changes()).startsWith("read " + added + " 1");
         }
     }
 

@@ -39,14 +39,34 @@ class FailedFirstStartTest {
         assertThat(Runs.replayed(landing)).map(Change::operation).containsExactly(Operation.SCHEMA, Operation.INSERT);
     }
 
+    @Test
+    void aReplayFillsATargetThatHasOnlyThePlaceOfTheTable(@TempDir Path folder) {
+        Landing landing = Landing.at(folder);
+        try (Warehouse warehouse = new Warehouse()) {
+            fail(Sinks.fanOut(warehouse.sink(), ParquetSink.into(landing)));
+            sync(ParquetSink.into(landing));
+
+            Runs.replay(ReplaySource.of(landing), warehouse.sink());
+            assertThat(warehouse.rows(orders.schema())).containsExactly(List.of("2"));
+
+            orders.insert(3L);
+            sync(Sinks.fanOut(warehouse.sink(), ParquetSink.into(landing)));
+            assertThat(warehouse.rows(orders.schema())).containsExactlyInAnyOrder(List.of("2"), List.of("3"));
+        }
+    }
+
     private void failThenGoOn(Sink keeper) {
+        fail(keeper);
+        sync(keeper);
+    }
+
+    private void fail(Sink keeper) {
         Sink broken = batch -> {
             throw new TailraceException("Stopped by the test.");
         };
         orders.insert(1L);
         assertThatThrownBy(() -> sync(Sinks.fanOut(broken, keeper))).hasMessage("Stopped by the test.");
         orders.insert(2L);
-        sync(keeper);
     }
 
     private void sync(Sink sink) {

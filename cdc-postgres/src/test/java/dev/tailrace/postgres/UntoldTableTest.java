@@ -3,12 +3,17 @@ package dev.tailrace.postgres;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tailrace.Acknowledgement;
+import dev.tailrace.Batch;
 import dev.tailrace.Pipeline;
+import dev.tailrace.Sink;
 import dev.tailrace.SnapshotMode;
 import dev.tailrace.TableId;
 import dev.tailrace.TailraceException;
 import dev.tailrace.testkit.internal.conformance.Follower;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -69,6 +74,39 @@ class UntoldTableTest {
             Follower.await("the sink's failure", tried::get);
             assertThat(follower.resnapshot()).map(TableId::name).containsExactly("a", "added");
         }
+    }
+
+    @Test
+    void anAddedTableKeepsItsPlaceBehindABacklogThatTheSinkStillHolds() {
+        pg.execute("CREATE TABLE a (id int PRIMARY KEY); CREATE TABLE added (id int PRIMARY KEY)");
+        Follower follower = pg.follow("a").with(builder -> builder.snapshot(SnapshotMode.NEVER));
+        follower.sync();
+        pg.execute("INSERT INTO a VALUES (1)");
+        Sink buffering = new Sink() {
+            private final List<Acknowledgement> held = new ArrayList<>();
+
+            @Override
+            public void write(Batch batch) {
+                if (batch.rows().isEmpty()) {
+                    throw new TailraceException("Stopped on being told of the table.");
+                }
+                held.add(batch.acknowledgeLater());
+            }
+
+            @Override
+            public void flush() {
+                held.forEach(Acknowledgement::durable);
+                held.clear();
+            }
+        };
+        follower.from(pg.source("a", "added").build())
+                .with(builder -> builder.snapshot(SnapshotMode.NEVER).sink(buffering));
+        assertThatThrownBy(follower::sync).hasMessage("Stopped on being told of the table.");
+        pg.execute("INSERT INTO added VALUES (2)");
+
+        follower.with(builder -> builder.snapshot(SnapshotMode.NEVER).sink(follower));
+
+        assertThat(follower.syncRows()).containsExactly("INSERT {id=2}");
     }
 
     /** After a first start whose sink refused the table for one of its columns. */

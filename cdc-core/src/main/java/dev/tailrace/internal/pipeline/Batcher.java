@@ -64,6 +64,7 @@ final class Batcher {
     private boolean holdsSnapshot;
     private boolean followsGap;
     private boolean takesPlace;
+    private boolean tookFirstPlace;
     private Runnable whileBlocked = () -> {};
     private long batches;
     private Undelivered undelivered = new Undelivered();
@@ -296,6 +297,11 @@ final class Batcher {
         cut(false);
     }
 
+    /** Whether a batch was handed over that the store is to get before the sink. */
+    boolean tookFirstPlace() {
+        return tookFirstPlace;
+    }
+
     /**
      * Between transactions, hands over what has waited long enough, or an empty batch at the idle beat.
      *
@@ -368,6 +374,7 @@ final class Batcher {
         holdsLogged = leftOver != null;
         followsGap = false;
         takesPlace = false;
+        tookFirstPlace |= batch.takesFirstPlace();
         holdsSnapshot = false;
         batches++;
         schemaEvents = 0;

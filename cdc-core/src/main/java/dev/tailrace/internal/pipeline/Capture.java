@@ -140,7 +140,7 @@ final class Capture implements Runnable {
             takeRequests();
             List<TableId> due = snapshots.due();
             if (due.isEmpty()) {
-                link.steering().placed();
+                link.placed();
             } else if (obstacle == null) {
                 obstacle = session.snapshotObstacle();
             }
@@ -203,7 +203,7 @@ final class Capture implements Runnable {
         try (Snapshot view = session.openSnapshot(
                 tables.stream().filter(table -> !LogOnly.is(table)).toList())) {
             if (!batcher.scans().isSkipping()) {
-                link.steering().placed();
+                link.placed();
             }
             followUpTo(view.position());
             if (tables.stream().map(batcher.scans()::of).anyMatch(scan -> scan != null && scan.isResumable())) {

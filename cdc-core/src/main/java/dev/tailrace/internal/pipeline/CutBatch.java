@@ -45,6 +45,11 @@ public final class CutBatch extends WholeBatch {
         return takesPlace;
     }
 
+    /** Whether its place comes before any change, so that the store can have it before the sink. */
+    boolean takesFirstPlace() {
+        return takesPlace && checkpoint().delivered() == null;
+    }
+
     @Override
     protected Receipt receipt() {
         return receipt;

@@ -96,11 +96,13 @@ final class Delivery {
         } else {
             stream.steering().showProgress(batch.checkpoint(), 0, null);
         }
-        if (batch.takesPlace()) {
+        if (batch.takesFirstPlace()) {
             if (sink instanceof CheckpointingSink) {
                 flush();
             }
             ledger.save();
+        } else if (batch.takesPlace()) {
+            settle(insideTransaction); // any sink may still hold batches that lie before it
         }
         if (batch.catchesUp()) {
             milestones.add(new Milestone(ledger.issued(), PipelineListener::onCaughtUp));

@@ -7,6 +7,7 @@ import dev.tailrace.internal.jdbc.Failures;
 import dev.tailrace.internal.lease.SharedLease;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +20,7 @@ final class Ledger {
     private final Saver saver;
     private final Deque<Receipt> open = new ArrayDeque<>();
     private final AtomicReference<@Nullable Exception> failure = new AtomicReference<>();
+    private final CompletableFuture<Boolean> firstPlace = new CompletableFuture<>();
     private volatile PipelineState saved;
     private PipelineState durable;
     private long durableCount;
@@ -50,6 +52,12 @@ final class Ledger {
         save();
         lease.save(checkpoint);
         storedAhead = issued + 1;
+        firstPlace.complete(true);
+    }
+
+    /** Any thread may ask. The action runs at once if {@link #storeAhead} has returned, and else as it does. */
+    void afterStoringAhead(Runnable action) {
+        var unused = firstPlace.thenRun(action);
     }
 
     /** Saves what has become durable, and returns once it is saved. */

@@ -26,6 +26,15 @@ record Link(
         return inspection.findings().isEmpty();
     }
 
+    /** Says that each table has its place in the log. A first one that no snapshot makes up for counts once it is stored. */
+    void placed() {
+        if (batcher.tookFirstPlace()) {
+            ledger.afterStoringAhead(steering::placed);
+        } else {
+            steering.placed();
+        }
+    }
+
     /** The known tables that the source no longer has, and that are not yet swept. */
     List<TableId> goneTables() {
         return Startup.gone(initial, inspection).stream()

@@ -246,7 +246,7 @@ public final class PullStream implements ChangeStream {
         ledger.requireLease();
         if (batch != null) {
             synchronized (ledger) {
-                if (batch.takesPlace() && batch.receipt().checkpoint().delivered() == null && !closed.get()) {
+                if (batch.takesFirstPlace() && !closed.get()) {
                     ledger.storeAhead(batch.receipt().checkpoint()); // whoever takes the batch may refuse even that
                 }
                 ledger.issue(batch.receipt());

@@ -407,8 +407,10 @@ public final class RunningPipeline extends SteerablePipeline {
     }
 
     /**
-     * Waits until whatever commits from now on will come as a change, and not for the snapshot or the sink. A pipeline that
-     * is not running, such as a standby, is not waited for.
+     * Waits until whatever commits from now on will come as a change, and not for the snapshot or the sink. By then the
+     * store has a first start's place for messages and for tables with no snapshot. Any other table takes a later place if
+     * the pipeline stops before the sink has got that far. A pipeline that is not running, such as a standby, is not waited
+     * for.
      *
      * @return false if the time ran out
      */

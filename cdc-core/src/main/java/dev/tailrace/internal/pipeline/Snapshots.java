@@ -31,7 +31,7 @@ final class Snapshots implements AutoCloseable {
     private final SourceSession session;
     private final Inspection inspection;
     private final Batcher batcher;
-    private final Steering steering;
+    private final Runnable placed;
 
     private final Scans scans;
 
@@ -44,7 +44,7 @@ final class Snapshots implements AutoCloseable {
         this.session = link.session();
         this.inspection = link.inspection();
         this.batcher = link.batcher();
-        this.steering = link.steering();
+        this.placed = link::placed;
 
         this.scans = batcher.scans();
         Throttle throttle = new Throttle(settings.snapshots().rowsPerSecond(), System::nanoTime);
@@ -169,9 +169,9 @@ final class Snapshots implements AutoCloseable {
         }
         scans.doneSkipping();
         if (unread.isEmpty()) {
-            steering.placed();
+            placed.run();
         } else {
-            UntoldTables.begin(batcher, view.position(), unread, steering::placed);
+            UntoldTables.begin(batcher, view.position(), unread, placed);
         }
         return others;
     }

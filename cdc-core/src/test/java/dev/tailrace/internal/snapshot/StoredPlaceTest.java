@@ -15,15 +15,19 @@ import dev.tailrace.CheckpointingSink;
 import dev.tailrace.Finding;
 import dev.tailrace.Pipeline;
 import dev.tailrace.PipelineBuilder;
+import dev.tailrace.PipelineListener;
 import dev.tailrace.Sink;
 import dev.tailrace.Sinks;
 import dev.tailrace.SnapshotMode;
 import dev.tailrace.TailraceException;
+import dev.tailrace.internal.pipeline.RunningPipeline;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
@@ -89,6 +93,35 @@ class StoredPlaceTest extends ModelFixture {
             assertThat(stream.poll(PATIENCE)).isPresent();
         }
         goOn(never().sink(plain), seen);
+    }
+
+    @Test
+    void theWaitForAPlaceEndsOnceItIsStoredAndBeforeTheSinkHasIt() throws InterruptedException {
+        CompletableFuture<Boolean> mayDeliver = new CompletableFuture<>();
+        CompletableFuture<Boolean> mayWrite = new CompletableFuture<>();
+        sink.before = batch -> {
+            if (hasPlace(batch)) {
+                mayWrite.join();
+            }
+        };
+        PipelineListener slow = new PipelineListener() {
+            @Override
+            public void onConnected() {
+                mayDeliver.join();
+            }
+        };
+        try (RunningPipeline pipeline = (RunningPipeline) never().listener(slow).start()) {
+            try {
+                assertThat(pipeline.awaitPlaceInLog(Duration.ofMillis(100))).isFalse();
+                mayDeliver.complete(true);
+                assertThat(pipeline.awaitPlaceInLog(PATIENCE)).isTrue();
+                assertThat(store.read("model").orElseThrow().resumePoint()).isPresent();
+            } finally {
+                mayDeliver.complete(true);
+                mayWrite.complete(true);
+            }
+        }
+        goOn(never(), sink.changes);
     }
 
     @Test

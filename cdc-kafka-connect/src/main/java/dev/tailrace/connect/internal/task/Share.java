@@ -139,6 +139,8 @@ final class Share implements AutoCloseable {
             stream.watchForNewTables();
         } else if (!state.placedTables().isEmpty()) {
             records().send(withoutTables(state), out);
+        } else if (!state.isBorn() && skipsSnapshots()) {
+            records().send(state.withOwner(1, false), out); // its first start is over, though it had no table
         } else {
             leaveSource();
             retries.progressed();
@@ -168,10 +170,9 @@ final class Share implements AutoCloseable {
         } else if (batch.followsGap()) {
             LOG.warn("The source's log was lost. Its tables are read again, and the changes in the gap are not sent.");
         }
-        // Unlike a store, Connect saves later. By the first batch that tells of a table, the tables have their place.
-        awaitsFirstPlace = records().state().delivered() == null
-                && !batch.changes().isEmpty()
-                && setup.pipelines().needsFirstPlaceStored();
+        // Unlike a store, Connect saves later.
+        awaitsFirstPlace = (takesPlace(batch) && skipsSnapshots())
+                || (records().state().resume() == null && setup.pipelines().needsFirstPlaceStored());
         if (awaitsFirstPlace) {
             LOG.info("Records follow once Connect has stored the first place in the log, {}.", Offsets.WHEN_STORED);
         }
@@ -185,8 +186,16 @@ final class Share implements AutoCloseable {
         }
     }
 
+    private boolean skipsSnapshots() {
+        return setup.pipelines().snapshotMode() == SnapshotMode.NEVER;
+    }
+
+    private static boolean takesPlace(Batch batch) {
+        return batch instanceof CutBatch cut && cut.takesPlace();
+    }
+
     private static Stream<TableId> tablesBegunBy(Batch batch) {
-        return batch instanceof CutBatch cut && cut.takesPlace()
+        return takesPlace(batch)
                 ? PipelineState.from(batch.checkpoint()).placedTables().stream()
                 : batch.changes().stream()
                         .filter(change -> change.operation() == Operation.SCHEMA)

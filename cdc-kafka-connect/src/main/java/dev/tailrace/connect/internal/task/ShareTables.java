@@ -7,6 +7,7 @@ import dev.tailrace.TableId;
 import dev.tailrace.connect.internal.offset.Plan;
 import dev.tailrace.connect.internal.offset.StoredShare;
 import dev.tailrace.internal.checkpoint.PipelineState;
+import dev.tailrace.internal.checkpoint.ScanState;
 import dev.tailrace.internal.checkpoint.TableState;
 import dev.tailrace.internal.selection.SqlNames;
 import dev.tailrace.internal.source.Connector;
@@ -43,7 +44,16 @@ record ShareTables(Source source, PipelineState state) {
         accepted.addAll(all.selection()
                 .accepted(all.tables().stream().map(SourceTable::schema).toList()));
         Connector own = whole.connector().reselect(List.of(), others);
-        return Optional.of(new ShareTables(() -> own, state.withExclusions(accepted)));
+        PipelineState start = state.withExclusions(accepted);
+        if (state.isBorn() && state.resume() == null) {
+            // It had no table at its first start, so the log lacks the first rows of one that a pattern matches now.
+            for (TableId table : all.tableIds()) {
+                if (plan.shareOf(table) == share && !all.selection().namesExactly(table)) {
+                    start = start.withSnapshots(start.snapshots().withScan(table, ScanState.NOT_BEGUN));
+                }
+            }
+        }
+        return Optional.of(new ShareTables(() -> own, start));
     }
 
     /** So that a renamed or copied table cannot escape its masks by falling to another share. */
