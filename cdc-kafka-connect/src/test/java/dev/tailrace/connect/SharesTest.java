@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tailrace.TableId;
 import dev.tailrace.connect.internal.offset.Plan;
+import dev.tailrace.connect.internal.offset.StoredShare;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.kafka.connect.data.Struct;
@@ -96,9 +97,11 @@ class SharesTest extends PostgresTasks {
         config.putAll(Map.of("snapshot", "never", "tables", "public.order*"));
         String added;
         try (DrivenTasks tasks = start()) {
-            tasks.runUntil(() -> tasks.sharesWithUntoldTables() == 1);
-            tasks.pollAWhile();
+            tasks.runUntil(() -> Plan.read(offsets).isPresent());
             Plan plan = Plan.read(offsets).orElseThrow();
+            tasks.runUntil(() -> IntStream.of(0, 1)
+                    .allMatch(share ->
+                            StoredShare.read(offsets, plan, share).state().isBorn()));
             int busy = plan.shareOf(new TableId("public", "orders"));
             added = IntStream.iterate(0, n -> n + 1)
                     .mapToObj(n -> "orders_" + n)
