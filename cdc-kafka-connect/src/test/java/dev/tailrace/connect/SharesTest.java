@@ -111,9 +111,7 @@ class SharesTest extends PostgresTasks {
         }
         db.execute("CREATE TABLE " + added + " (id int PRIMARY KEY); INSERT INTO " + added + " VALUES (1)");
         try (DrivenTasks tasks = start()) {
-            tasks.runUntil(
-                    () -> tasks.sharesWithUntoldTables() > 0 || !tasks.changes().isEmpty());
-            assertThat(tasks.changes()).startsWith("read " + added + " 1");
+            tasks.await("read " + added + " 1");
         }
     }
 
